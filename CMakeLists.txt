@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.25)
+project(Heddle VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  # Assertions guard the code generator's invariants, so they stay on.
+  add_compile_options(-O2)
+endif()
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+
+# The build tree is laid out like an installation, and everything in it is found by relative path.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+
+include(cmake/Dependencies.cmake)
+include_directories(src)
+
+foreach(part IN ITEMS ptx device codegen cpu gpu runtime compiler cli)
+  add_subdirectory(src/${part})
+endforeach()
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,18 @@
+# Every outside library, as a target that the parts link to.
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+
+add_library(heddle_llvm INTERFACE)
+target_include_directories(heddle_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(heddle_llvm INTERFACE LLVM)
+
+# Header-only, so that a built program needs no library but Heddle's own.
+add_library(heddle_fmt INTERFACE)
+target_link_libraries(heddle_fmt INTERFACE fmt::fmt-header-only)
+
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+add_library(heddle_xxhash INTERFACE)
+target_include_directories(heddle_xxhash SYSTEM INTERFACE ${XXHASH_INCLUDE_DIR})
+target_compile_definitions(heddle_xxhash INTERFACE XXH_INLINE_ALL)

@@ -1,0 +1,36 @@
+// Where a module's variables lie, and what one kernel needs in order to run.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <vector>
+
+#include "ptx/module.h"
+
+namespace heddle::ptx {
+
+// Shared addresses of the variables that a kernel can reach. As on an H100, the first kilobyte is
+// reserved, so no variable has the address 0.
+struct SharedLayout {
+  static constexpr std::uint32_t kReservedBytes = 1024;
+  std::map<const Variable*, std::uint32_t> addresses;
+  std::uint32_t staticBytes = 0;
+  std::uint32_t dynamicAddress = kReservedBytes;
+};
+
+struct KernelResources {
+  std::vector<const Function*> functions;  // The kernel, then all that it can call.
+  SharedLayout shared;
+  std::uint64_t localBytes = 0;  // Declared in those functions, per thread.
+  bool loadsPointers = false;    // It may use an address that is not among its parameters.
+};
+
+KernelResources findResources(const Module& module, const Function& kernel);
+
+// Writes the initial values of the variables in `space` (.global or .const) to a zeroed segment.
+// `globals` and `constants` are the device addresses of the two segments.
+void initializeSegment(const Module& module, Space space, std::span<std::uint8_t> segment,
+                       std::uint64_t globals, std::uint64_t constants);
+
+}  // namespace heddle::ptx
