@@ -1,0 +1,1 @@
+add_library(heddle_container STATIC ../ptx/container.cpp)
