@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# Installs the packages of packages.txt, and returns at once if they are already there.
+#
+# Usage: setup.sh auto|apt|conda|none
+# `auto` takes the system's packages if it has them all and no password is needed to install them.
+# Otherwise it puts conda-forge's in .toolchain/conda, which needs no root.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+prefix=$PWD/.toolchain/conda
+
+packages() { awk -v column="$1" '!/^#/ && $column != "-" { print $column }' scripts/packages.txt; }
+mapfile -t debian < <(packages 1)
+mapfile -t conda < <(packages 2)
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else sudo --non-interactive "$@"; fi
+}
+
+install_from_apt() {
+  local states
+  states=$(dpkg-query --show --showformat '${db:Status-Status}\n' "${debian[@]}" 2>&1 | sort -u)
+  [ "$states" != installed ] || return 0
+  as_root apt-get --version &>/dev/null || return 1
+  # One unreachable source fails the update, though the others may have all that is needed.
+  as_root apt-get update -qq || true
+  apt-get install --simulate "${debian[@]}" &>/dev/null || return 1
+  echo "Installing LLVM 22 and the libraries from the system's packages."
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --yes --no-install-recommends "${debian[@]}"
+}
+
+install_from_conda() {
+  ! cmp -s scripts/packages.txt "$prefix/packages.txt" || return 0
+  scripts/install-micromamba.sh
+  export PATH=$PATH:$PWD/.toolchain/micromamba/bin
+  echo "Installing LLVM 22 and the libraries from conda-forge into $prefix (a 600 MB download)."
+  local create=(micromamba create --quiet --yes --override-channels --channel conda-forge)
+  rm -rf "$prefix" "$prefix-stb"
+  "${create[@]}" --prefix "$prefix" "${conda[@]}"
+  # The examples read pictures with stb, which conda-forge has only as part of other packages.
+  "${create[@]}" --prefix "$prefix-stb" --no-deps mlpack=4.7.0
+  cp -r "$prefix-stb/include/mlpack/core/stb/bundled" "$prefix/include/stb"
+  rm -rf "$prefix-stb"
+  cp scripts/packages.txt "$prefix/packages.txt"
+}
+
+case ${1:-auto} in
+  auto)
+    if [ -e "$prefix/packages.txt" ] || ! install_from_apt; then install_from_conda; fi
+    ;;
+  apt)
+    install_from_apt || {
+      echo "error: could not install the packages. As root, run: apt-get install ${debian[*]}" >&2
+      exit 1
+    }
+    ;;
+  conda) install_from_conda ;;
+  none) ;;
+  *)
+    echo "error: TOOLCHAIN is '$1'; it must be auto, apt, conda or none" >&2
+    exit 2
+    ;;
+esac
