@@ -1,0 +1,12 @@
+# Each program's .expected file is what an H100 printed; scripts/record-expected.sh makes them.
+# A first line "// nvcc: FLAGS" adds to the flags.
+file(GLOB sources CONFIGURE_DEPENDS *.cu)
+foreach(source IN LISTS sources)
+  file(STRINGS ${source} flags LIMIT_COUNT 1 REGEX "^// nvcc:")
+  string(REPLACE "// nvcc:" "" flags "${flags}")
+  separate_arguments(flags UNIX_COMMAND "${flags}")
+  heddle_program_test(${source}
+    FLAGS -std=c++17 -O2 -arch=sm_90 ${flags}
+    VARIANTS general
+    FULL_VARIANTS x86-64 x86-64-v3 x86-64-v4)
+endforeach()
