@@ -1,0 +1,2 @@
+add_library(heddle_device STATIC device.cpp h100.cpp)
+target_include_directories(heddle_device PUBLIC ${PROJECT_SOURCE_DIR}/include)

@@ -1,0 +1,219 @@
+// What the runtime asks of a device. The CPU and the GPU both implement it.
+//
+// The interface has the shape of CUDA's driver API. A device owns memory, streams, events and
+// modules, and runs work. The runtime checks every argument, handle and range before it calls, so
+// a device reports only what it alone can know. Any method may be called from many threads at once.
+//
+// A device is never destroyed once it has been used, and the process may exit with work in flight,
+// so nothing that runs the work may depend on an object with a static destructor.
+#pragma once
+
+#include <driver_types.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace heddle::device {
+
+using Error = cudaError_t;
+using Address = std::uint64_t;  // In the one address space that the host and all devices share.
+using Dim3 = std::array<std::uint32_t, 3>;
+
+enum class MemoryKind : std::uint8_t {
+  Pageable,    // Host memory that no device knows.
+  Registered,  // Host memory from cudaHostRegister, at its host address.
+  Pinned,      // The host and kernels reach it at the same address.
+  Managed,     // Likewise.
+  Device,      // Only kernels and copies reach it. A module's variables are of this kind.
+};
+
+// A box of bytes. A linear range is one row: {bytes, 1, 1}.
+struct Extent {
+  std::size_t rowBytes = 0;
+  std::size_t rows = 1;
+  std::size_t slices = 1;
+};
+
+// Where a box lies. Row y of slice z starts at address + y * rowPitch + z * slicePitch.
+struct Place {
+  Address address = 0;
+  MemoryKind kind = MemoryKind::Pageable;
+  std::size_t rowPitch = 0;
+  std::size_t slicePitch = 0;  // A multiple of rowPitch.
+};
+
+struct Copy {
+  Place to;
+  Place from;
+  Extent extent;  // Never empty.
+  // Whether the copy, and so all the work that precedes it, is over when the call returns. It is
+  // set whenever `to` is pageable. A pageable `from` may be reused on return in either case.
+  bool wait = false;
+};
+
+struct Fill {
+  Place to;       // Never pageable.
+  Extent extent;  // Never empty.
+  std::uint8_t value = 0;
+};
+
+// Destroying a stream or an event does not wait, and the work already queued still happens.
+class Stream {
+ public:
+  virtual ~Stream() = default;
+};
+
+class Event {
+ public:
+  virtual ~Event() = default;
+};
+
+// The legacy default stream. Its work waits for all earlier work in blocking streams, and their
+// work waits for all earlier work in it.
+inline constexpr Stream* kLegacyStream = nullptr;
+
+struct StreamOptions {
+  bool blocking = true;
+  int priority = 0;  // Lower is more urgent. A hint.
+};
+
+struct EventOptions {
+  bool timed = true;
+  bool sleepWhileWaiting = false;  // A hint.
+};
+
+struct Parameter {
+  std::uint32_t offset = 0;
+  std::uint32_t bytes = 0;
+};
+
+struct KernelTraits {
+  std::vector<Parameter> parameters;
+  std::size_t staticSharedBytes = 0;
+  std::size_t constantBytes = 0;
+  std::size_t localBytes = 0;
+  int maxThreadsPerBlock = 1024;
+  int registers = 32;
+  int ptxTarget = 0;     // 75 for .target sm_75.
+  int binaryTarget = 0;  // The compute capability that it runs as: 90.
+};
+
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+  [[nodiscard]] virtual const KernelTraits& traits() const = 0;
+  // The runtime keeps the values and checks launches against them, so a device need not.
+  virtual Error setAttribute(cudaFuncAttribute /*attribute*/, int /*value*/) { return cudaSuccess; }
+  // How many blocks fit on one multiprocessor. The default is an H100's answer.
+  virtual Error countResidentBlocks(int blockThreads, std::size_t dynamicSharedBytes, int& blocks);
+};
+
+struct Variable {
+  Address address = 0;  // For a managed variable, the host can use it too.
+  std::size_t bytes = 0;
+};
+
+// A module is destroyed only when none of its kernels is queued or running.
+class Module {
+ public:
+  virtual ~Module() = default;
+  // The module owns the kernel. Both give cudaErrorSymbolNotFound for a name that it lacks.
+  virtual Error findKernel(const std::string& name, Kernel*& kernel) = 0;
+  virtual Error findVariable(const std::string& name, Variable& variable) = 0;
+};
+
+struct Launch {
+  Kernel* kernel = nullptr;
+  Dim3 grid{};
+  Dim3 block{};
+  std::uint32_t dynamicSharedBytes = 0;
+  void** arguments = nullptr;  // One pointer per parameter, valid only during the call.
+};
+
+// Runs on a thread of the device's, in stream order, and is told the sticky error. It runs exactly
+// once, even after a fault. While it blocks, other streams go on.
+using HostFunction = std::function<void(Error)>;
+
+struct Identity {
+  std::string name;
+  std::array<char, 16> uuid{};
+  std::size_t memoryBytes = 0;
+};
+
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  // These two are cheap, and start nothing. device/h100.h has an H100's attributes.
+  [[nodiscard]] virtual Identity identity() const = 0;
+  [[nodiscard]] virtual std::optional<int> attribute(cudaDeviceAttr attribute) const = 0;
+
+  // After a kernel's fault, queued work is dropped, and whatever waits or queries returns the
+  // error until reset(). The runtime remembers the error and fails the other calls itself.
+  virtual Error synchronize() = 0;
+  // Clears the sticky error and restores the limits. The runtime has already waited, and released
+  // every allocation, stream, event and module.
+  virtual Error reset() = 0;
+  virtual Error getLimit(cudaLimit limit, std::size_t& value) = 0;
+  virtual Error setLimit(cudaLimit limit, std::size_t value) = 0;
+
+  // `kind` is Device, Pinned or Managed, `bytes` is not 0, and the result is aligned to 512.
+  virtual Error allocate(MemoryKind kind, std::size_t bytes, Address& address) = 0;
+  // No queued work uses the memory, unless the program is wrong. May be called in a HostFunction.
+  virtual Error release(MemoryKind kind, Address address, std::size_t bytes) = 0;
+  virtual Error registerHost(Address host, std::size_t bytes, bool readOnly, Address& mapped) = 0;
+  virtual Error unregisterHost(Address host) = 0;
+  virtual Error freeMemoryBytes(std::size_t& bytes) = 0;
+
+  virtual Error createStream(StreamOptions options, std::unique_ptr<Stream>& stream) = 0;
+  virtual Error synchronizeStream(Stream* stream) = 0;
+  virtual Error queryStream(Stream* stream) = 0;  // cudaErrorNotReady while work is pending.
+
+  // An event stands for the work before its latest record; one never recorded is complete.
+  virtual Error createEvent(EventOptions options, std::unique_ptr<Event>& event) = 0;
+  virtual Error synchronizeEvent(Event& event) = 0;
+  virtual Error queryEvent(Event& event) = 0;
+  // Both are timed and have been recorded. cudaErrorNotReady while either is pending.
+  virtual Error elapsedMilliseconds(Event& start, Event& end, float& milliseconds) = 0;
+
+  // The text need not outlive the call. A device that refuses it says why with report(), and
+  // returns cudaErrorInvalidPtx.
+  virtual Error loadModule(std::string_view ptx, std::unique_ptr<Module>& module) = 0;
+
+  // Work, which is queued on a stream.
+  virtual Error launch(const Launch& launch, Stream* stream) = 0;
+  virtual Error copy(const Copy& copy, Stream* stream) = 0;
+  virtual Error fill(const Fill& fill, Stream* stream) = 0;
+  virtual Error callHost(HostFunction function, Stream* stream) = 0;
+  virtual Error recordEvent(Event& event, Stream* stream) = 0;
+  virtual Error waitForEvent(Event& event, Stream* stream) = 0;
+
+  // Hints about managed memory, which a device that shares the host's memory has no use for.
+  // `target` is null for the host.
+  virtual Error prefetch(Address /*address*/, std::size_t /*bytes*/, const Device* /*target*/,
+                         Stream* /*stream*/) {
+    return cudaSuccess;
+  }
+  virtual Error advise(Address /*address*/, std::size_t /*bytes*/, cudaMemoryAdvise /*advice*/,
+                       const Device* /*target*/) {
+    return cudaSuccess;
+  }
+
+  // A peer is another device of the same class. The defaults suit a device that has none.
+  virtual Error peerAttribute(cudaDeviceP2PAttr /*attribute*/, Device& /*peer*/, int& /*value*/) {
+    return cudaErrorInvalidDevice;
+  }
+  virtual Error setPeerAccess(Device& /*peer*/, bool /*enabled*/) { return cudaErrorInvalidDevice; }
+};
+
+// Writes "heddle: MESSAGE" as one line on stderr.
+void report(std::string_view message);
+
+}  // namespace heddle::device

@@ -1,0 +1,64 @@
+// The numbers here were measured on an H100; tests/runtime holds the recordings.
+
+#include "device/h100.h"
+
+#include <algorithm>
+
+namespace heddle::device::h100 {
+namespace {
+
+constexpr std::size_t roundUp(std::size_t value, std::size_t unit) {
+  return (value + unit - 1) / unit * unit;
+}
+
+std::size_t sizeOf(cudaDeviceAttr name) { return attribute(name).value_or(0); }
+
+}  // namespace
+
+std::optional<int> attribute(cudaDeviceAttr attribute) {
+  // NOLINTBEGIN(bugprone-branch-clone): many attributes have equal values.
+  switch (attribute) {
+#define HEDDLE_ATTRIBUTE(name, number, h100) \
+  case cudaDevAttr##name: return h100;
+#include <heddle/device_attributes.def>
+    default: return std::nullopt;
+  }
+  // NOLINTEND(bugprone-branch-clone)
+}
+
+// A block takes whole warps, registers in units of 256 from one of the multiprocessor's four
+// partitions, and shared memory in units of 128 bytes.
+int countResidentBlocks(const KernelTraits& kernel, int blockThreads,
+                        std::size_t dynamicSharedBytes) {
+  constexpr std::size_t kPartitions = 4;
+  if (blockThreads > attribute(cudaDevAttrMaxThreadsPerBlock) ||
+      dynamicSharedBytes > sizeOf(cudaDevAttrMaxSharedMemoryPerBlockOptin)) {
+    return 0;
+  }
+  const std::size_t lanes = sizeOf(cudaDevAttrWarpSize);
+  const std::size_t warps = roundUp(blockThreads, lanes) / lanes;
+  const std::size_t warpRegisters = roundUp(std::max(kernel.registers, 1) * lanes, 256);
+  const std::size_t partitionWarps =
+      sizeOf(cudaDevAttrMaxRegistersPerMultiprocessor) / kPartitions / warpRegisters;
+  const std::size_t sharedBytes = roundUp(kernel.staticSharedBytes + dynamicSharedBytes +
+                                              sizeOf(cudaDevAttrReservedSharedMemoryPerBlock),
+                                          128);
+  return static_cast<int>(std::min({
+      sizeOf(cudaDevAttrMaxBlocksPerMultiprocessor),
+      sizeOf(cudaDevAttrMaxThreadsPerMultiProcessor) / lanes / warps,
+      partitionWarps * kPartitions / warps,
+      sizeOf(cudaDevAttrMaxSharedMemoryPerMultiprocessor) / sharedBytes,
+  }));
+}
+
+Error Limits::get(cudaLimit limit, std::size_t& value) const {
+  value = values_.at(limit);
+  return cudaSuccess;
+}
+
+Error Limits::set(cudaLimit limit, std::size_t value) {
+  values_.at(limit) = value;
+  return cudaSuccess;
+}
+
+}  // namespace heddle::device::h100
