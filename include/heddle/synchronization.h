@@ -1,0 +1,14 @@
+// Barriers and memory fences. __syncthreads itself is built into Clang.
+#pragma once
+#pragma clang system_header
+
+#include "attributes.h"
+
+__HEDDLE_DEVICE int __syncthreads_count(int __predicate) { return __nvvm_bar0_popc(__predicate); }
+__HEDDLE_DEVICE int __syncthreads_and(int __predicate) { return __nvvm_bar0_and(__predicate); }
+__HEDDLE_DEVICE int __syncthreads_or(int __predicate) { return __nvvm_bar0_or(__predicate); }
+__HEDDLE_DEVICE void __syncwarp(unsigned __mask = 0xffffffff) { __nvvm_bar_warp_sync(__mask); }
+
+__HEDDLE_DEVICE void __threadfence_block() { __nvvm_membar_cta(); }
+__HEDDLE_DEVICE void __threadfence() { __nvvm_membar_gl(); }
+__HEDDLE_DEVICE void __threadfence_system() { __nvvm_membar_sys(); }
