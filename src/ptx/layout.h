@@ -26,6 +26,9 @@ struct KernelResources {
   bool loadsPointers = false;    // It may use an address that is not among its parameters.
 };
 
+// Puts a variable at the first aligned offset from `end` on, and moves `end` past it.
+std::uint64_t place(const Variable& variable, std::uint64_t& end);
+
 KernelResources findResources(const Module& module, const Function& kernel);
 
 // Writes the initial values of the variables in `space` (.global or .const) to a zeroed segment.

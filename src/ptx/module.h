@@ -20,8 +20,8 @@ struct Relocation {
   Kind kind = Kind::Variable;
   std::uint32_t target = 0;  // Index into Module::variables or Module::functions.
   std::int64_t addend = 0;
-  std::uint64_t offset = 0;     // Where the address goes, from the start of the variable.
-  std::uint8_t firstByte = 0;   // Packed structures store an address one byte at a time.
+  std::uint64_t offset = 0;    // Where the address goes, from the start of the variable.
+  std::uint8_t firstByte = 0;  // Packed structures store an address one byte at a time.
   std::uint8_t bytes = 8;
 };
 
@@ -82,6 +82,11 @@ struct Instruction {
   [[nodiscard]] bool has(Modifier modifier) const { return modifiers.test(size_t(modifier)); }
 };
 
+struct Diagnostic {
+  std::uint32_t line = 0;
+  std::string message;
+};
+
 struct Function {
   std::string name;
   bool isKernel = false;
@@ -98,6 +103,7 @@ struct Function {
   std::vector<Instruction> instructions;
   std::uint32_t maxThreads = 0;                    // From .maxntid; 0 if there is no bound.
   std::array<std::uint32_t, 3> requiredThreads{};  // From .reqntid; zeros if there is none.
+  std::optional<Diagnostic> unsupported;           // The first thing in it that Heddle cannot run.
 };
 
 struct Module {
@@ -118,11 +124,6 @@ struct Module {
 };
 
 inline constexpr std::uint64_t kSegmentAlignment = 4096;
-
-struct Diagnostic {
-  std::uint32_t line = 0;
-  std::string message;
-};
 
 // Returns nothing, and fills `error`, if the text is malformed. An instruction that Heddle does
 // not support is kept as Opcode::Unsupported, so that only the kernels that reach it fail.

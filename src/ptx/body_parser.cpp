@@ -1,0 +1,299 @@
+#include "ptx/body_parser.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <charconv>
+#include <ranges>
+
+#include "ptx/constants.h"
+
+namespace heddle::ptx {
+namespace {
+
+using Kind = Operand::Kind;
+constexpr std::uint32_t kMaxRegisters = 1 << 22;
+constexpr size_t kMaxScopeDepth = 256;
+constexpr std::uint32_t kUndefined = ~0U;
+
+class BodyParser {
+ public:
+  BodyParser(Lexer& lexer, Module& module, const Names& moduleNames, Function& function)
+      : lexer_(lexer), module_(module), moduleNames_(moduleNames), function_(function) {}
+
+  void parse(Names parameters) {
+    lexer_.expect("{");
+    scopes_.push_back({.names = std::move(parameters)});
+    while (!scopes_.empty()) parseStatement();
+    // An outer label has a later entry than the inner use that waits for it.
+    for (const auto& [inner, outer] : aliases_ | std::views::reverse) {
+      function_.labels[inner] = function_.labels[outer];
+    }
+  }
+
+ private:
+  // `%r<9>` declares %r0 to %r8.
+  struct RegisterRange {
+    std::uint32_t first;
+    std::uint32_t count;
+  };
+  struct LabelUse {
+    std::uint32_t index;
+    std::uint32_t line;
+  };
+  struct Scope {
+    Names names;
+    std::unordered_map<std::string_view, RegisterRange> ranges;
+    std::unordered_map<std::string_view, LabelUse> labels;
+  };
+
+  void parseStatement() {
+    if (lexer_.accept("{")) {
+      if (scopes_.size() > kMaxScopeDepth) lexer_.fail("braces are nested too deeply");
+      scopes_.emplace_back();
+    } else if (lexer_.accept("}")) {
+      closeScope();
+    } else if (lexer_.at(Token::Kind::Word)) {
+      parseDirective();
+    } else if (!lexer_.accept(";")) {
+      parseLabelOrInstruction();
+    }
+  }
+
+  void closeScope() {
+    const Scope scope = std::move(scopes_.back());
+    scopes_.pop_back();
+    for (const auto& [name, use] : scope.labels) {
+      if (function_.labels[use.index] != kUndefined) continue;
+      if (scopes_.empty()) {
+        throw SyntaxError(use.line, fmt::format("the label '{}' is not defined", name));
+      }
+      aliases_.emplace_back(use.index, labelNamed(name, use.line));
+    }
+  }
+
+  std::uint32_t labelNamed(std::string_view name, std::uint32_t line) {
+    const auto index = std::uint32_t(function_.labels.size());
+    const auto [entry, isNew] = scopes_.back().labels.try_emplace(name, LabelUse{index, line});
+    if (isNew) function_.labels.push_back(kUndefined);
+    return entry->second.index;
+  }
+
+  void parseDirective() {
+    const Token directive = lexer_.take();
+    if (directive.text == ".loc") {
+      source_.file = parseCount(lexer_, kUndefined);
+      source_.line = parseCount(lexer_, kUndefined);
+      lexer_.skipLine(directive.line);
+    } else if (directive.text == ".pragma") {
+      lexer_.skipPast(";");
+    } else if (directive.text == ".reg") {
+      parseRegisters();
+    } else if (auto space = findName<Space>(kSpaceNames, directive.text.substr(1))) {
+      parseVariables(*space);
+    } else {
+      throw SyntaxError(directive.line,
+                        fmt::format("the directive '{}' is not supported", directive.text));
+    }
+  }
+
+  void parseRegisters() {
+    const Element element = parseElement(lexer_);
+    if (element.bytes * 8 > std::max(bitsOf(element.type), 8U)) {
+      lexer_.fail("vector registers are not supported");
+    }
+    do {
+      const std::string_view name = lexer_.expect(Token::Kind::Name, "a register's name");
+      RegisterRange range{std::uint32_t(function_.registers.size()), 1};
+      if (lexer_.accept("<")) {
+        range.count = parseCount(lexer_, kMaxRegisters);
+        lexer_.expect(">");
+        scopes_.back().ranges[name] = range;
+      } else {
+        scopes_.back().names[name] = {.kind = Kind::Register, .index = range.first};
+      }
+      if (range.first + range.count > kMaxRegisters) lexer_.fail("too many registers");
+      function_.registers.resize(range.first + range.count, element.type);
+    } while (lexer_.accept(","));
+    lexer_.expect(";");
+  }
+
+  void parseVariables(Space space) {
+    const Element element = parseElement(lexer_);
+    const bool isStatic = space == Space::Global || space == Space::Const;
+    std::vector<Variable>& variables = isStatic ? module_.variables : function_.variables;
+    do {
+      const std::string_view name = lexer_.expect(Token::Kind::Name, "a variable's name");
+      scopes_.back().names[name] = {.kind = isStatic ? Kind::ModuleVariable : Kind::LocalVariable,
+                                    .index = std::uint32_t(variables.size())};
+      variables.push_back(parseVariable(lexer_, name, space, element, moduleNames_));
+    } while (lexer_.accept(","));
+    lexer_.expect(";");
+  }
+
+  void parseLabelOrInstruction() {
+    Instruction instruction{.line = lexer_.peek().line, .source = source_};
+    if (lexer_.accept("@")) {
+      const bool negated = lexer_.accept("!");
+      instruction.guard = parseName();
+      instruction.guard->negated = negated;
+      if (instruction.guard->kind != Kind::Register) lexer_.fail("a guard must be a register");
+    }
+    std::vector<std::string_view> words = {lexer_.expect(Token::Kind::Name, "an instruction")};
+    if (!instruction.guard && lexer_.accept(":")) return parseLabel(words[0], instruction.line);
+    while (lexer_.at(Token::Kind::Word)) words.push_back(lexer_.take().text.substr(1));
+
+    unsupportedName_.clear();
+    if (decodeMnemonic(words, instruction)) {
+      parseOperands(instruction);
+    } else {
+      unsupportedName_ = fmt::format("the instruction '{}'", fmt::join(words, "."));
+      lexer_.skipPast(";");
+    }
+    if (!unsupportedName_.empty()) {
+      if (!function_.unsupported) {
+        function_.unsupported = {instruction.line, unsupportedName_ + " is not supported"};
+      }
+      instruction = {.opcode = Opcode::Unsupported, .line = instruction.line};
+    }
+    function_.instructions.push_back(std::move(instruction));
+  }
+
+  void parseLabel(std::string_view name, std::uint32_t line) {
+    if (lexer_.accept(".callprototype") || lexer_.accept(".calltargets")) {
+      lexer_.skipPast(";");
+      scopes_.back().names[name] = {.kind = Kind::Sink};
+    } else if (lexer_.accept(".branchtargets")) {
+      Operand targets{.kind = Kind::List};
+      do targets.elements.push_back(parseLabelUse());
+      while (lexer_.accept(","));
+      lexer_.expect(";");
+      scopes_.back().names[name] = std::move(targets);
+    } else {
+      const std::uint32_t index = labelNamed(name, line);
+      if (function_.labels[index] != kUndefined) {
+        throw SyntaxError(line, fmt::format("the label '{}' is defined twice", name));
+      }
+      function_.labels[index] = function_.instructions.size();
+    }
+  }
+
+  Operand parseLabelUse() {
+    const std::uint32_t line = lexer_.peek().line;
+    return {.kind = Kind::Label,
+            .index = labelNamed(lexer_.expect(Token::Kind::Name, "a label"), line)};
+  }
+
+  void parseOperands(Instruction& instruction) {
+    while (!lexer_.accept(";")) {
+      if (!instruction.operands.empty() && !lexer_.accept(",")) lexer_.failExpecting("',' or ';'");
+      instruction.operands.push_back(instruction.opcode == Opcode::Bra
+                                         ? parseLabelUse()
+                                         : parseOperand(instruction.opcode == Opcode::Call));
+    }
+    if (!unsupportedName_.empty()) return;
+    if (const std::string problem = checkOperands(instruction); !problem.empty()) {
+      throw SyntaxError(instruction.line, problem);
+    }
+    if (instruction.opcode != Opcode::Mov) return;
+    if (const Operand& source = instruction.operands[1]; source.kind == Kind::Function) {
+      module_.functions[source.index].addressTaken = true;
+    }
+  }
+
+  Operand parseOperand(bool inCall) {
+    if (lexer_.accept("[")) {
+      Operand base = parseScalar();
+      Operand address{.kind = Kind::Address, .value = base.value};
+      if (base.kind > Kind::LocalVariable) lexer_.fail("this is not an address");
+      base.value = 0;
+      address.elements.push_back(std::move(base));
+      lexer_.expect("]");
+      return address;
+    }
+    if (lexer_.accept("{")) {
+      Operand vector = parseSequence(Kind::Vector, "}");
+      if (vector.elements.empty()) lexer_.fail("a vector cannot be empty");
+      return vector.elements.size() == 1 ? Operand(vector.elements[0]) : vector;
+    }
+    if (inCall && lexer_.accept("(")) return parseSequence(Kind::List, ")");
+    Operand first = parseScalar();
+    if (!lexer_.accept("|")) return first;
+    return {.kind = Kind::Pair, .elements = {std::move(first), parseScalar()}};
+  }
+
+  Operand parseSequence(Kind kind, std::string_view closer) {
+    Operand sequence{.kind = kind};
+    while (!lexer_.accept(closer)) {
+      if (!sequence.elements.empty()) lexer_.expect(",");
+      sequence.elements.push_back(parseScalar());
+    }
+    return sequence;
+  }
+
+  // A constant, or a name with an optional offset.
+  Operand parseScalar() {
+    const bool negated = lexer_.accept("!");
+    const bool isName = lexer_.at(Token::Kind::Name) && !lexer_.at("WARP_SZ");
+    Operand operand = isName ? parseName() : parseConstant(lexer_);
+    operand.negated = negated;
+    if (isName && (lexer_.at("+") || lexer_.at("-"))) operand.value = parseInteger(lexer_);
+    return operand;
+  }
+
+  Operand parseName() {
+    const std::uint32_t line = lexer_.peek().line;
+    const std::string_view name = lexer_.expect(Token::Kind::Name, "a name");
+    if (name == "_") return {.kind = Kind::Sink};
+    if (auto operand = lookUp(name)) return *operand;
+    std::string special(name);
+    if (lexer_.at(Token::Kind::Word)) special += lexer_.take().text;
+    if (auto found = findName<Special>(kSpecialNames, special)) {
+      return {.kind = Kind::Special, .index = std::uint32_t(*found)};
+    }
+    if (!name.starts_with('%') || !numberedPrefix(name).empty()) {
+      throw SyntaxError(line, fmt::format("'{}' is not declared", name));
+    }
+    unsupportedName_ = fmt::format("the register '{}'", special);
+    return {.kind = Kind::Integer};
+  }
+
+  // "%r" for "%r12", or nothing if the name doesn't end in a number.
+  static std::string_view numberedPrefix(std::string_view name) {
+    const size_t length = name.find_last_not_of("0123456789") + 1;
+    return length < name.size() ? name.substr(0, length) : std::string_view();
+  }
+
+  [[nodiscard]] std::optional<Operand> lookUp(std::string_view name) const {
+    const std::string_view prefix = numberedPrefix(name);
+    std::uint32_t number = kUndefined;
+    if (!prefix.empty()) std::from_chars(name.begin() + prefix.size(), name.end(), number);
+    for (const Scope& scope : scopes_ | std::views::reverse) {
+      if (auto found = scope.names.find(name); found != scope.names.end()) return found->second;
+      const auto range = scope.ranges.find(prefix);
+      if (range != scope.ranges.end() && number < range->second.count) {
+        return Operand{.kind = Kind::Register, .index = range->second.first + number};
+      }
+    }
+    if (auto found = moduleNames_.find(name); found != moduleNames_.end()) return found->second;
+    return std::nullopt;
+  }
+
+  Lexer& lexer_;
+  Module& module_;
+  const Names& moduleNames_;
+  Function& function_;
+  std::vector<Scope> scopes_;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> aliases_;
+  SourceLocation source_;
+  std::string unsupportedName_;  // Of the instruction being read.
+};
+
+}  // namespace
+
+void parseBody(Lexer& lexer, Module& module, const Names& moduleNames, Names parameters,
+               Function& function) {
+  BodyParser(lexer, module, moduleNames, function).parse(std::move(parameters));
+}
+
+}  // namespace heddle::ptx

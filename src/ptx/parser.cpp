@@ -1,0 +1,228 @@
+// Reads a module's directives, variables and function headers, and lays out its variables.
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include <charconv>
+
+#include "ptx/body_parser.h"
+#include "ptx/constants.h"
+#include "ptx/declarations.h"
+#include "ptx/layout.h"
+
+namespace heddle::ptx {
+namespace {
+
+using Kind = Operand::Kind;
+constexpr std::uint64_t kMaxFiles = 1 << 20;
+constexpr std::uint64_t kMaxParameterBytes = 32764;
+
+class ModuleParser {
+ public:
+  explicit ModuleParser(std::string_view text) : lexer_(text) {
+    module_.tag = std::uint32_t(XXH3_64bits(text.data(), text.size()));
+  }
+
+  Module parse() && {
+    parseHeader();
+    while (!lexer_.at(Token::Kind::End)) parseDirective();
+    placeVariables();
+    return std::move(module_);
+  }
+
+ private:
+  void parseHeader() {
+    lexer_.expect(".version");
+    for (const char c : lexer_.expect(Token::Kind::Number, "a version")) {
+      if (c != '.') module_.version = module_.version * 10 + (c - '0');
+    }
+    lexer_.expect(".target");
+    do {
+      const std::string_view target = lexer_.expect(Token::Kind::Name, "a target");
+      if (target.starts_with("sm_")) std::from_chars(&target[2] + 1, target.end(), module_.target);
+    } while (lexer_.accept(","));
+    if (lexer_.accept(".address_size") && !lexer_.accept("64")) {
+      lexer_.fail("only 64-bit addresses are supported");
+    }
+  }
+
+  void parseDirective() {
+    const bool external = lexer_.accept(".extern");
+    while (lexer_.at(".visible") || lexer_.at(".weak") || lexer_.at(".common")) lexer_.take();
+    const std::uint32_t line = lexer_.peek().line;
+    const std::string_view word = lexer_.expect(Token::Kind::Word, "a directive");
+    if (word == ".entry" || word == ".func") {
+      parseFunction(word == ".entry", line);
+    } else if (auto space = findName<Space>(kSpaceNames, word.substr(1));
+               space && space != Space::Param && space != Space::Local) {
+      parseVariables(*space, external);
+    } else if (word == ".file") {
+      parseFile(line);
+    } else if (word == ".alias") {
+      parseAlias();
+    } else if (word == ".section") {
+      lexer_.skipPast("}");
+    } else if (word == ".pragma") {
+      lexer_.skipPast(";");
+    } else {
+      throw SyntaxError(line, fmt::format("the directive '{}' is not supported", word));
+    }
+  }
+
+  void parseFile(std::uint32_t line) {
+    const size_t index = parseCount(lexer_, kMaxFiles);
+    if (module_.files.size() <= index) module_.files.resize(index + 1);
+    std::string& path = module_.files[index];
+    do {  // The folder may come as a string of its own.
+      const std::string_view quoted = lexer_.expect(Token::Kind::String, "a file's name");
+      const std::string part(quoted.substr(1, quoted.size() - 2));
+      path = path.empty() || part.starts_with('/') ? part : fmt::format("{}/{}", path, part);
+    } while (lexer_.at(Token::Kind::String));
+    lexer_.skipLine(line);
+  }
+
+  void parseAlias() {
+    const std::string_view alias = lexer_.expect(Token::Kind::Name, "a function's name");
+    lexer_.expect(",");
+    const auto from = names_.find(alias);
+    const auto to = names_.find(lexer_.peek().text);
+    if (from == names_.end() || to == names_.end() || from->second.kind != Kind::Function ||
+        to->second.kind != Kind::Function) {
+      lexer_.fail("an alias needs two declared functions");
+    }
+    Function& function = module_.functions[from->second.index];
+    const bool addressTaken = function.addressTaken;
+    function = Function(module_.functions[to->second.index]);
+    function.name = alias;
+    function.addressTaken = addressTaken;
+    lexer_.skipPast(";");
+  }
+
+  // The index that a name has, or gets at the end of `entries`.
+  template <class Entry>
+  std::uint32_t declare(std::string_view name, Kind kind, std::vector<Entry>& entries) {
+    const Operand fresh{.kind = kind, .index = std::uint32_t(entries.size())};
+    const auto [found, isNew] = names_.try_emplace(name, fresh);
+    if (isNew) entries.push_back({.name = std::string(name)});
+    if (found->second.kind != kind) lexer_.fail(fmt::format("'{}' is declared twice", name));
+    return found->second.index;
+  }
+
+  void parseVariables(Space space, bool external) {
+    const Element element = parseElement(lexer_);
+    do {
+      const std::string_view name = lexer_.expect(Token::Kind::Name, "a variable's name");
+      const bool known = names_.contains(name);
+      const std::uint32_t index = declare(name, Kind::ModuleVariable, module_.variables);
+      Variable variable = parseVariable(lexer_, name, space, element, names_);
+      variable.external = external;
+      if (!known || !external) module_.variables[index] = std::move(variable);
+    } while (lexer_.accept(","));
+    lexer_.expect(";");
+  }
+
+  std::uint32_t parseParameters(Function& function, Names& names) {
+    std::uint32_t count = 0;
+    if (!lexer_.accept("(")) return count;
+    for (; !lexer_.accept(")"); ++count) {
+      if (count > 0) lexer_.expect(",");
+      if (lexer_.at(".reg")) lexer_.fail("parameters in registers are not supported; use .param");
+      lexer_.expect(".param");
+      const Element element = parseElement(lexer_);
+      const std::string_view name = lexer_.expect(Token::Kind::Name, "a parameter's name");
+      names[name] = {.kind = Kind::LocalVariable,
+                     .index = std::uint32_t(function.variables.size())};
+      function.variables.push_back(parseVariable(lexer_, name, Space::Param, element, names_));
+    }
+    return count;
+  }
+
+  std::array<std::uint32_t, 3> parseDimensions() {
+    std::array<std::uint32_t, 3> dimensions = {1, 1, 1};
+    for (std::uint32_t& dimension : dimensions) {
+      if (!lexer_.at(Token::Kind::Number)) break;
+      dimension = parseCount(lexer_, 1 << 20);
+      lexer_.accept(",");
+    }
+    return dimensions;
+  }
+
+  void parseTuning(Function& function) {
+    while (lexer_.at(Token::Kind::Word)) {
+      const Token word = lexer_.take();
+      if (word.text == ".pragma") {
+        lexer_.skipPast(";");
+        continue;
+      }
+      const auto dimensions = parseDimensions();
+      if (word.text == ".maxntid") {
+        function.maxThreads = dimensions[0] * dimensions[1] * dimensions[2];
+      } else if (word.text == ".reqntid") {
+        function.requiredThreads = dimensions;
+      } else if (word.text.find("cluster") != std::string_view::npos &&
+                 word.text != ".maxclusterrank") {
+        function.unsupported = {word.line, "clusters of blocks are not supported"};
+      }
+    }
+  }
+
+  void parseFunction(bool isKernel, std::uint32_t line) {
+    Function function{.isKernel = isKernel, .line = line};
+    Names parameters;
+    if (!isKernel) function.resultCount = parseParameters(function, parameters);
+    const std::string_view name = lexer_.expect(Token::Kind::Name, "a function's name");
+    function.name = name;
+    function.parameterCount = parseParameters(function, parameters);
+    if (isKernel) placeParameters(function);
+    parseTuning(function);
+    const std::uint32_t index = declare(name, Kind::Function, module_.functions);
+    if (!lexer_.accept(";")) {
+      if (module_.functions[index].defined) {
+        throw SyntaxError(line, fmt::format("'{}' is defined twice", name));
+      }
+      function.defined = true;
+      parseBody(lexer_, module_, names_, std::move(parameters), function);
+    }
+    Function& entry = module_.functions[index];
+    function.addressTaken = entry.addressTaken;
+    if (!entry.defined) entry = std::move(function);
+  }
+
+  static void placeParameters(Function& kernel) {
+    std::uint64_t end = 0;
+    for (Variable& parameter : kernel.variables) parameter.offset = place(parameter, end);
+    if (end > kMaxParameterBytes) {
+      throw SyntaxError(kernel.line, fmt::format("the parameters of '{}' take more than {} bytes",
+                                                 kernel.name, kMaxParameterBytes));
+    }
+    kernel.parameterBytes = end;
+  }
+
+  void placeVariables() {
+    for (Variable& variable : module_.variables) {
+      for (const Relocation& relocation : variable.relocations) {
+        if (relocation.kind != Relocation::Kind::Function) continue;
+        module_.functions[relocation.target].addressTaken = true;
+      }
+      if (variable.external || variable.space == Space::Shared) continue;
+      variable.offset = place(
+          variable, variable.space == Space::Const ? module_.constantBytes : module_.globalBytes);
+    }
+  }
+
+  Lexer lexer_;
+  Module module_;
+  Names names_;
+};
+
+}  // namespace
+
+std::optional<Module> parse(std::string_view text, Diagnostic& error) {
+  try {
+    return ModuleParser(text).parse();
+  } catch (const SyntaxError& failure) {
+    error = {failure.line, failure.what()};
+    return std::nullopt;
+  }
+}
+
+}  // namespace heddle::ptx

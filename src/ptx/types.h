@@ -1,0 +1,106 @@
+// PTX's small vocabularies: types, state spaces and special registers.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace heddle::ptx {
+
+enum class Type : std::uint8_t {
+  Pred,
+  B8,
+  B16,
+  B32,
+  B64,
+  U8,
+  U16,
+  U32,
+  U64,
+  S8,
+  S16,
+  S32,
+  S64,
+  F32,
+  F64,
+  F16,
+  F16x2,
+  B128,
+};
+
+inline constexpr std::array<std::string_view, 18> kTypeNames = {
+    "pred", "b8",  "b16", "b32", "b64", "u8",  "u16", "u32",   "u64",
+    "s8",   "s16", "s32", "s64", "f32", "f64", "f16", "f16x2", "b128"};
+
+constexpr unsigned bitsOf(Type type) {
+  constexpr std::array<unsigned, kTypeNames.size()> kBits = {1, 8,  16, 32, 64, 8,  16, 32, 64,
+                                                             8, 16, 32, 64, 32, 64, 16, 32, 128};
+  return kBits[size_t(type)];
+}
+constexpr bool isSigned(Type type) { return type >= Type::S8 && type <= Type::S64; }
+constexpr bool isFloat(Type type) { return type == Type::F32 || type == Type::F64; }
+
+enum class Space : std::uint8_t { Generic, Global, Shared, Local, Const, Param };
+
+inline constexpr std::array<std::string_view, 6> kSpaceNames = {"",      "global", "shared",
+                                                                "local", "const",  "param"};
+
+// Each X is followed by its Y and its Z.
+enum class Special : std::uint8_t {
+  TidX,
+  TidY,
+  TidZ,
+  NtidX,
+  NtidY,
+  NtidZ,
+  CtaidX,
+  CtaidY,
+  CtaidZ,
+  NctaidX,
+  NctaidY,
+  NctaidZ,
+  LaneId,
+  WarpId,
+  NwarpId,
+  SmId,
+  NsmId,
+  LanemaskEq,
+  LanemaskLt,
+  LanemaskLe,
+  LanemaskGt,
+  LanemaskGe,
+  Clock,
+  Clock64,
+  GlobalTimer,
+  DynamicSharedSize,
+  TotalSharedSize,
+};
+
+inline constexpr std::array<std::string_view, 27> kSpecialNames = {
+    "%tid.x",          "%tid.y",
+    "%tid.z",          "%ntid.x",
+    "%ntid.y",         "%ntid.z",
+    "%ctaid.x",        "%ctaid.y",
+    "%ctaid.z",        "%nctaid.x",
+    "%nctaid.y",       "%nctaid.z",
+    "%laneid",         "%warpid",
+    "%nwarpid",        "%smid",
+    "%nsmid",          "%lanemask_eq",
+    "%lanemask_lt",    "%lanemask_le",
+    "%lanemask_gt",    "%lanemask_ge",
+    "%clock",          "%clock64",
+    "%globaltimer",    "%dynamic_smem_size",
+    "%total_smem_size"};
+
+// The enumerator whose place in `names` holds `name`.
+template <class Enum, size_t N>
+constexpr std::optional<Enum> findName(const std::array<std::string_view, N>& names,
+                                       std::string_view name) {
+  for (size_t i = 0; i < N; ++i) {
+    if (names[i] == name) return Enum(i);
+  }
+  return std::nullopt;
+}
+
+}  // namespace heddle::ptx
