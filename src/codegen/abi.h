@@ -74,6 +74,8 @@ struct KernelInfo {
   std::uint32_t localThreads;  // How many threads' local memory is in use at one time.
   std::uint32_t frameBytes;    // Local memory per thread, without the call stack.
   std::uint32_t usesStack;
+  std::uint32_t paddedThreads;  // The block's size with its padding, or 0 if it has none.
+  std::uint32_t flushesDenormals;  // It must run with the CPU treating denormals as zero.
   std::uint64_t savedBytes;
 
   // Saved registers take more room here than on a GPU, so the limit is scaled.
@@ -94,12 +96,15 @@ inline constexpr const char* kEntrySymbol = "heddle_kernel";
 // Code is specialised on the block's shape, or made once for a whole class of shapes.
 enum class ShapeClass : std::uint8_t { Exact, AnyOneDimensional, Any };
 
+inline constexpr std::uint32_t kHugeGridThreads = 1U << 30;
+
 // Everything besides the module and the host's CPU that the code depends on: the cache's key.
 struct Request {
   std::string kernel;
   ShapeClass shapeClass = ShapeClass::Exact;
   std::array<std::uint32_t, 3> blockDim{};  // Zeros unless the class is Exact.
   bool translateAddresses = false;          // Global accesses go through Service::Translate.
+  bool hugeGrid = false;  // gridDim.x * blockDim.x is more than kHugeGridThreads.
   std::uint8_t spanLog2 = 32;  // Every allocation is below 2^spanLog2 bytes. At least 32.
   std::string cpu;             // HEDDLE_CPU: an LLVM processor name. Empty means this machine's.
   std::string disabled;        // HEDDLE_DISABLE: names of optimisations, separated by commas.
