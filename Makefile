@@ -59,7 +59,7 @@ test-full: everything
 bench: all
 	@scripts/install-micromamba.sh
 	@bench/compare.py --install-peers
-	HEDDLE_DEVICE=cpu bench/compare.py --cuda-compiler build/bin/heddle-nvcc --suite bench/$(SUITE) \
+	bench/compare.py --cuda-compiler build/bin/heddle-nvcc --suite bench/$(SUITE) \
 	  --json build/$(SUITE).json $(ARGS)
 
 lint: build/build.ninja
