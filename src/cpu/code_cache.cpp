@@ -1,0 +1,94 @@
+#include "cpu/code_cache.h"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <filesystem>
+
+#include "cpu/machine.h"
+#include "ptx/module.h"
+
+namespace heddle::cpu {
+namespace {
+
+// Beside the library that holds this function.
+std::string findGenerator() {
+  Dl_info info{};
+  dladdr(reinterpret_cast<void*>(&findGenerator), &info);
+  std::error_code error;
+  return std::filesystem::canonical(info.dli_fname, error).replace_filename("libheddle-codegen.so");
+}
+
+std::unique_ptr<Code> failure(device::Error error, std::string cause) {
+  return std::make_unique<Code>(Code{.error = error, .cause = std::move(cause)});
+}
+
+std::unique_ptr<Code> load(std::string_view object) {
+  std::string cause;
+  auto loaded = LoadedObject::load(object, cause);
+  if (!loaded) return failure(cudaErrorInvalidKernelImage, cause);
+  const auto* info = static_cast<const codegen::KernelInfo*>(loaded->find(codegen::kInfoSymbol));
+  void* entry = loaded->find(codegen::kEntrySymbol);
+  if (info == nullptr || entry == nullptr) {
+    return failure(cudaErrorInvalidKernelImage, "the generated object has no entry point");
+  }
+  return std::make_unique<Code>(Code{.object = std::move(loaded), .info = *info, .entry = entry});
+}
+
+}  // namespace
+
+CodeCache::CodeCache()
+    : options_{.cpu = environment("HEDDLE_CPU"),
+               .disabled = environment("HEDDLE_DISABLE"),
+               .dump = environment("HEDDLE_DUMP")},
+      generatorPath_(findGenerator()) {}
+
+Digest CodeCache::keyOf(const ptx::Module& module, const Digest& text,
+                        const codegen::Request& request) {
+  std::call_once(identified_, [&] {
+    struct stat status{};
+    stat(generatorPath_.c_str(), &status);
+    identity_ = fmt::format("{} {}.{} {}", status.st_size, status.st_mtim.tv_sec,
+                            status.st_mtim.tv_nsec, fmt::join(processorIdentity(), ","));
+  });
+  // The binding stops compiling when a request gains a field that the key would miss.
+  const auto& [kernel, shapeClass, blockDim, translate, spanLog2, cpu, disabled, dump] = request;
+  return digestOf(fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}\n{}", identity_,
+                              fmt::join(text, ","), module.tag, kernel, int(shapeClass),
+                              fmt::join(blockDim, ","), translate, spanLog2, cpu, disabled));
+}
+
+std::unique_ptr<Code> CodeCache::find(const ptx::Module& module, const Digest& text,
+                                      const codegen::Request& request) {
+  if (!request.dump.empty()) return nullptr;
+  const auto object = disk_.read(keyOf(module, text, request));
+  if (!object) return nullptr;
+  auto code = load(*object);
+  if (code->error != cudaSuccess) return nullptr;
+  return code;
+}
+
+void CodeCache::openGenerator() {
+  void* library = dlopen(generatorPath_.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  void* symbol = library != nullptr ? dlsym(library, codegen::kCompileSymbol) : nullptr;
+  if (symbol == nullptr) openFailure_ = dlerror();
+  generate_ = reinterpret_cast<codegen::CompileFunction>(symbol);
+}
+
+std::unique_ptr<Code> CodeCache::compile(const ptx::Module& module, const Digest& text,
+                                         const codegen::Request& request) {
+  const Digest key = keyOf(module, text, request);
+  std::call_once(opened_, [&] { openGenerator(); });
+  if (generate_ == nullptr) {
+    return failure(cudaErrorJitCompilerNotFound, "the code generator is missing: " + openFailure_);
+  }
+  codegen::Response response;
+  generate_(module, request, response);
+  if (response.object.empty()) return failure(cudaErrorInvalidPtx, response.error);
+  auto code = load(response.object);
+  if (code->error == cudaSuccess && request.dump.empty()) disk_.write(key, response.object);
+  return code;
+}
+
+}  // namespace heddle::cpu

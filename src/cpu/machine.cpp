@@ -1,0 +1,132 @@
+#include "cpu/machine.h"
+
+#include <sched.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <fstream>
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
+#include "device/device.h"
+
+namespace heddle::cpu {
+namespace {
+
+constexpr unsigned kMaxWorkers = 1024;
+
+// The positive numbers that open a file. "max" and "-1" both mean no limit, and give none.
+std::vector<std::uint64_t> readNumbers(const std::string& path) {
+  std::vector<std::uint64_t> numbers;
+  std::ifstream file(path);
+  for (std::int64_t number = 0; file >> number && number > 0;) numbers.push_back(number);
+  return numbers;
+}
+
+template <class T>
+void tighten(std::optional<T>& limit, std::uint64_t value) {
+  if (!limit || value < *limit) limit = T(value);
+}
+
+void readProcessorLimit(const std::string& folder, bool unified, GroupLimits& limits) {
+  auto share = readNumbers(folder + (unified ? "/cpu.max" : "/cpu.cfs_quota_us"));
+  if (!unified && share.size() == 1) {
+    for (auto period : readNumbers(folder + "/cpu.cfs_period_us")) share.push_back(period);
+  }
+  if (share.size() == 2) tighten(limits.processors, (share[0] + share[1] - 1) / share[1]);
+}
+
+void readMemoryLimit(const std::string& folder, bool unified, GroupLimits& limits) {
+  for (auto bytes : readNumbers(folder + (unified ? "/memory.max" : "/memory.limit_in_bytes"))) {
+    tighten(limits.memoryBytes, bytes);
+  }
+}
+
+const GroupLimits& ownLimits() {
+  static const GroupLimits limits = readGroupLimits("/proc/self/cgroup", "/sys/fs/cgroup");
+  return limits;
+}
+
+unsigned allowedProcessors() {
+  cpu_set_t set;
+  const bool known = sched_getaffinity(0, sizeof(set), &set) == 0;
+  const unsigned count = known ? CPU_COUNT(&set) : sysconf(_SC_NPROCESSORS_ONLN);
+  return std::min({count, ownLimits().processors.value_or(count), kMaxWorkers});
+}
+
+unsigned chooseWorkerCount() {
+  const std::string text = environment("HEDDLE_THREADS");
+  if (text.empty()) return allowedProcessors();
+  unsigned count = 0;
+  const char* end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, count).ptr == end && count >= 1 && count <= kMaxWorkers) {
+    return count;
+  }
+  device::report("ignoring HEDDLE_THREADS=" + text + ", which is not a number from 1 to " +
+                 std::to_string(kMaxWorkers));
+  return allowedProcessors();
+}
+
+}  // namespace
+
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+GroupLimits readGroupLimits(const std::string& membership, const std::string& root) {
+  GroupLimits limits;
+  std::ifstream file(membership);
+  // Each line is ID:CONTROLLERS:PATH. The unified hierarchy lists no controllers.
+  for (std::string id, controllers, path; std::getline(file, id, ':') &&
+                                          std::getline(file, controllers, ':') &&
+                                          std::getline(file, path);) {
+    const bool unified = controllers.empty();
+    const std::string list = "," + controllers + ",";
+    const bool processors = unified || list.find(",cpu,") != std::string::npos;
+    const bool memory = unified || list.find(",memory,") != std::string::npos;
+    const std::string hierarchy = root + (unified ? "" : "/") + controllers;
+    while (true) {
+      if (processors) readProcessorLimit(hierarchy + path, unified, limits);
+      if (memory) readMemoryLimit(hierarchy + path, unified, limits);
+      const std::size_t slash = path.rfind('/');
+      if (slash == std::string::npos) break;
+      path.resize(slash);
+    }
+  }
+  return limits;
+}
+
+unsigned workerCount() {
+  static const unsigned count = chooseWorkerCount();
+  return count;
+}
+
+std::uint64_t memoryBytes() {
+  const std::uint64_t installed = std::uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  return std::min(installed, ownLimits().memoryBytes.value_or(installed));
+}
+
+std::vector<std::uint64_t> processorIdentity() {
+  std::vector<std::uint64_t> words{getauxval(AT_HWCAP), getauxval(AT_HWCAP2),
+                                   getauxval(AT_MINSIGSTKSZ)};
+#if defined(__x86_64__)
+  // The vendor, the model, and every leaf that lists features.
+  constexpr std::pair<unsigned, unsigned> kLeaves[] = {{0, 0},   {1, 0},   {7, 0},         {7, 1},
+                                                       {0xd, 0}, {0xd, 1}, {0x80000001, 0}};
+  for (auto [leaf, subleaf] : kLeaves) {
+    unsigned a = 0, b = 0, c = 0, d = 0;
+    __get_cpuid_count(leaf, subleaf, &a, &b, &c, &d);
+    if (leaf == 1) b = 0;  // It numbers the core that answered.
+    words.insert(words.end(), {a, b, c, d});
+  }
+#endif
+  return words;
+}
+
+}  // namespace heddle::cpu

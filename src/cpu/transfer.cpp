@@ -1,0 +1,176 @@
+// The bytes of a box are numbered row after row, and workers claim runs of them. A transfer too
+// large for the caches writes past them, which saves reading each line before overwriting it.
+
+#include "cpu/transfer.h"
+
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+#if defined(__x86_64__)
+#include <emmintrin.h>
+#endif
+
+#include "cpu/work_ranges.h"
+
+namespace heddle::cpu {
+namespace {
+
+constexpr std::uint64_t kBriefBytes = 64 << 10;
+constexpr std::uint64_t kUnitBytes = 64 << 10;  // What workers claim in multiples of.
+constexpr std::uint64_t kSharedBytes = 512 << 10;
+constexpr std::uint64_t kUncachedBytes = 16 << 20;
+
+struct Box {
+  std::uint8_t* start = nullptr;
+  std::size_t rowPitch = 0;
+  std::size_t slicePitch = 0;
+
+  Box() = default;
+  explicit Box(const device::Place& place)
+      : start(AddressSpace::get().resolve(place.address)),
+        rowPitch(place.rowPitch),
+        slicePitch(place.slicePitch) {}
+
+  [[nodiscard]] std::uint8_t* at(std::size_t x, std::size_t y, std::size_t z) const {
+    return start + x + y * rowPitch + z * slicePitch;
+  }
+};
+
+// Copies from `from`, or without one fills with `value`.
+void writeCached(std::uint8_t* to, const std::uint8_t* from, std::uint8_t value,
+                 std::size_t bytes) {
+  if (from != nullptr) {
+    std::memmove(to, from, bytes);
+  } else {
+    std::memset(to, value, bytes);
+  }
+}
+
+#if defined(__x86_64__)
+void writeUncached(std::uint8_t* to, const std::uint8_t* from, std::uint8_t value,
+                   std::size_t bytes) {
+  const auto source = [&](std::size_t offset) { return from != nullptr ? from + offset : nullptr; };
+  const std::size_t head = std::min(bytes, -reinterpret_cast<std::size_t>(to) % kCacheLineBytes);
+  const std::size_t tail = head + alignDown(bytes - head, kCacheLineBytes);
+  writeCached(to, from, value, head);
+  const auto stream = [&](auto vectorAt) {
+    for (std::size_t line = head; line < tail; line += kCacheLineBytes) {
+      for (std::size_t i = 0; i < kCacheLineBytes; i += sizeof(__m128i)) {
+        _mm_stream_si128(reinterpret_cast<__m128i*>(to + line + i), vectorAt(line + i));
+      }
+    }
+  };
+  if (from != nullptr) {
+    stream(
+        [&](std::size_t i) { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + i)); });
+  } else {
+    stream([&](std::size_t) { return _mm_set1_epi8(char(value)); });
+  }
+  writeCached(to + tail, source(tail), value, bytes - tail);
+  _mm_sfence();
+}
+#else
+// Arm processors notice by themselves that whole lines are being overwritten.
+constexpr auto writeUncached = writeCached;
+#endif
+
+class Transfer final : public Operation {
+ public:
+  Transfer(const Context& context, const device::Extent& extent, Box to, Box from,
+           std::uint8_t value)
+      : context_(context), extent_(extent), to_(to), from_(from), value_(value) {}
+
+  void stageSource() {
+    staged_ = std::make_unique_for_overwrite<std::uint8_t[]>(bytesIn(extent_));
+    Box packed;
+    packed.start = staged_.get();
+    packed.rowPitch = extent_.rowBytes;
+    packed.slicePitch = extent_.rowBytes * extent_.rows;
+    Transfer(context_, extent_, packed, from_, 0).write(0, bytesIn(extent_));
+    from_ = packed;
+  }
+
+  [[nodiscard]] Kind kind() const override {
+    return bytesIn(extent_) <= kBriefBytes ? Kind::Brief : Kind::Lengthy;
+  }
+
+  unsigned begin(Worker& /*worker*/, unsigned workers) override {
+    if (context_.failed()) return 0;
+    const std::uint64_t bytes = bytesIn(extent_);
+    if (bytes < kSharedBytes || overlaps()) {
+      write(0, bytes);
+      return 0;
+    }
+    // Below this size, waking a worker takes longer than its part would.
+    const auto seats = unsigned(std::min<std::uint64_t>(workers, 2 * bytes / kSharedBytes));
+    constexpr std::uint64_t kHugePageUnits = kHugePageBytes / kUnitBytes;
+    ranges_.divide(0, alignUp(bytes, kUnitBytes) / kUnitBytes, seats, {1, 2 * kHugePageUnits});
+    return seats;
+  }
+
+  void work(Worker& /*worker*/, unsigned seat) override {
+    constexpr std::size_t kShortestUncachedRow = 16 << 10;  // Each row ends with a fence.
+    const std::uint64_t bytes = bytesIn(extent_);
+    const bool uncached = bytes >= kUncachedBytes && extent_.rowBytes >= kShortestUncachedRow;
+    ranges_.claimAll(seat, [&](std::uint64_t begin, std::uint64_t end) {
+      write(begin * kUnitBytes, std::min(end * kUnitBytes, bytes),
+            uncached ? writeUncached : writeCached);
+      return true;
+    });
+  }
+
+ private:
+  // CUDA leaves the result undefined, but programs do shift an array within itself.
+  [[nodiscard]] bool overlaps() const {
+    const auto end = [&](const Box& box) {
+      return box.at(extent_.rowBytes, extent_.rows - 1, extent_.slices - 1);
+    };
+    return from_.start != nullptr && from_.start < end(to_) && to_.start < end(from_);
+  }
+
+  void write(std::uint64_t begin, std::uint64_t end,
+             decltype(&writeCached) writeRow = writeCached) const {
+    std::size_t x = begin % extent_.rowBytes;
+    std::size_t y = begin / extent_.rowBytes % extent_.rows;
+    std::size_t z = begin / extent_.rowBytes / extent_.rows;
+    while (begin < end) {
+      const std::size_t bytes = std::min(extent_.rowBytes - x, end - begin);
+      writeRow(to_.at(x, y, z), from_.start != nullptr ? from_.at(x, y, z) : nullptr, value_,
+               bytes);
+      begin += bytes;
+      x = 0;
+      if (++y == extent_.rows) {
+        y = 0;
+        ++z;
+      }
+    }
+  }
+
+  const Context& context_;
+  const device::Extent extent_;
+  const Box to_;
+  Box from_;  // It has no start in a fill.
+  const std::uint8_t value_;
+  std::unique_ptr<std::uint8_t[]> staged_;
+  WorkRanges ranges_;
+};
+
+}  // namespace
+
+std::uint64_t bytesIn(const device::Extent& extent) {
+  return extent.rowBytes * extent.rows * extent.slices;
+}
+
+std::unique_ptr<Operation> createCopy(const Context& context, const device::Copy& copy,
+                                      bool staged) {
+  auto transfer = std::make_unique<Transfer>(context, copy.extent, Box(copy.to), Box(copy.from), 0);
+  if (staged) transfer->stageSource();
+  return transfer;
+}
+
+std::unique_ptr<Operation> createFill(const Context& context, const device::Fill& fill) {
+  return std::make_unique<Transfer>(context, fill.extent, Box(fill.to), Box(), fill.value);
+}
+
+}  // namespace heddle::cpu
