@@ -1,0 +1,183 @@
+// Makes two PTX texts from one module, in two processes at once.
+//
+// The optimised text is for running. It feeds both a GPU's driver, which unrolls and schedules it
+// again, and the CPU device's vectoriser, which does best on small code with plain addresses.
+//
+// The faithful text is for finding bugs. An optimiser deletes a kernel that overruns a local array
+// and merges racing accesses, so this one gets only inlining and promotion to registers.
+#include "compiler/device_backend.h"
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/IPO/Internalize.h>
+
+#include "compiler/clang_command.h"
+#include "compiler/device_checks.h"
+#include "compiler/device_semantics.h"
+#include "compiler/failure.h"
+#include "compiler/frontend.h"
+#include "ptx/container.h"
+
+namespace heddle::compiler {
+namespace {
+
+constexpr const char* kOptimisedPipeline = "default<O3>";
+constexpr const char* kFaithfulPipeline = "always-inline,globaldce,function(sroa<preserve-cfg>)";
+
+const Strings kTuning = {
+    "-enable-memcpyopt-without-libcalls",
+    "-inline-threshold=1000",
+};
+
+llvm::Error setLlvmOptions(const Strings& extra) {
+  std::vector<const char*> arguments{"heddle-nvcc"};
+  for (const Strings* list : {&kTuning, &extra}) {
+    for (const std::string& option : *list) arguments.push_back(option.c_str());
+  }
+  std::string complaint;
+  llvm::raw_string_ostream stream(complaint);
+  if (llvm::cl::ParseCommandLineOptions(int(arguments.size()), arguments.data(), "", &stream)) {
+    return llvm::Error::success();
+  }
+  return failure(complaint);
+}
+
+class Backend {
+ public:
+  Backend(llvm::Module& module, const DeviceOptions& options, llvm::CodeGenOptLevel level)
+      : module_(module), libraries_(module.getTargetTriple()) {
+    std::string error;
+    const llvm::Target* target = llvm::TargetRegistry::lookupTarget(module.getTargetTriple(), error);
+    if (target == nullptr) llvm::reportFatalUsageError(error.c_str());
+    // Only operations that the IR marks may be fused, so every device rounds the text alike.
+    llvm::TargetOptions targetOptions;
+    targetOptions.AllowFPOpFusion = llvm::FPOpFusion::Standard;
+    targetOptions.MCOptions.MCUseDwarfDirectory = llvm::MCTargetOptions::DisableDwarfDirectory;
+    machine_.reset(target->createTargetMachine(
+        module.getTargetTriple(), "sm_" + std::to_string(options.architecture), kPtxFeature,
+        targetOptions, std::nullopt, std::nullopt, level));
+    module.setDataLayout(machine_->createDataLayout());
+    libraries_.disableAllFunctions();
+  }
+
+  void run(llvm::StringRef pipeline) {
+    llvm::PipelineTuningOptions tuning;
+    tuning.LoopVectorization = tuning.LoopInterleaving = tuning.SLPVectorization = false;
+    llvm::LoopAnalysisManager loops;
+    llvm::FunctionAnalysisManager functions;
+    llvm::CGSCCAnalysisManager cycles;
+    llvm::ModuleAnalysisManager modules;
+    llvm::PassBuilder builder(machine_.get(), tuning);
+    functions.registerPass([&] { return llvm::TargetLibraryAnalysis(libraries_); });
+    builder.registerModuleAnalyses(modules);
+    builder.registerCGSCCAnalyses(cycles);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerLoopAnalyses(loops);
+    builder.crossRegisterProxies(loops, functions, cycles, modules);
+    llvm::ModulePassManager passes;
+    llvm::cantFail(builder.parsePassPipeline(passes, pipeline));
+    passes.run(module_, modules);
+  }
+
+  std::string emit() {
+    relaxDeviceSemantics(module_);
+    llvm::SmallString<0> text;
+    llvm::raw_svector_ostream stream(text);
+    llvm::legacy::PassManager passes;
+    passes.add(new llvm::TargetLibraryInfoWrapperPass(libraries_));
+    passes.add(llvm::createTargetTransformInfoWrapperPass(machine_->getTargetIRAnalysis()));
+    machine_->addPassesToEmitFile(passes, stream, nullptr, llvm::CodeGenFileType::AssemblyFile);
+    passes.run(module_);
+    return std::string(text);
+  }
+
+ private:
+  llvm::Module& module_;
+  llvm::TargetLibraryInfoImpl libraries_;
+  std::unique_ptr<llvm::TargetMachine> machine_;
+};
+
+// The host reaches kernels and variables by name, and nothing else.
+void hideDeviceFunctions(llvm::Module& module) {
+  for (llvm::GlobalObject& object : module.global_objects()) object.setComdat(nullptr);
+  llvm::internalizeModule(module, [](const llvm::GlobalValue& value) {
+    if (const auto* function = llvm::dyn_cast<llvm::Function>(&value)) {
+      return function->getCallingConv() == llvm::CallingConv::PTX_Kernel;
+    }
+    return value.getAddressSpace() != kSharedAddressSpace;
+  });
+}
+
+bool holdsArray(const llvm::Type* type) {
+  return type->isArrayTy() || llvm::any_of(type->subtypes(), holdsArray);
+}
+
+// PTX merges a function's local arrays into one, so each is announced by a comment that gives its
+// address, extent and name. Being its operand also keeps the array in memory.
+//
+//   // heddle.local %rd4 64 window
+void announceLocalArrays(llvm::Function& function) {
+  for (llvm::Instruction& instruction : function.getEntryBlock()) {
+    auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+    if (local == nullptr || !holdsArray(local->getAllocatedType())) continue;
+    const auto bytes = local->getAllocationSize(function.getDataLayout());
+    if (!bytes) continue;
+    std::string name = local->getName().split('.').first.str();
+    std::erase(name, '$');
+    llvm::IRBuilder<> builder(local->getParent(), local->getParent()->getFirstNonPHIOrDbgOrAlloca());
+    auto* type = llvm::FunctionType::get(builder.getVoidTy(), {local->getType()}, false);
+    const std::string comment = "// heddle.local $0 " + std::to_string(*bytes) + " " + name;
+    builder.CreateCall(llvm::InlineAsm::get(type, comment, "l", /*hasSideEffects=*/true), {local});
+  }
+}
+
+std::string buildFaithfulPtx(llvm::Module& module, const DeviceOptions& options) {
+  Backend backend(module, options, llvm::CodeGenOptLevel::None);
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration()) continue;
+    announceLocalArrays(function);
+    if (!function.hasFnAttribute(llvm::Attribute::NoInline)) {
+      function.addFnAttr(llvm::Attribute::AlwaysInline);
+    }
+  }
+  backend.run(kFaithfulPipeline);
+  return backend.emit();
+}
+
+}  // namespace
+
+std::string buildDeviceCode(llvm::Module& module, const Options& options, Report& report) {
+  const DeviceOptions& device = options.device;
+  report.addError(setLlvmOptions(device.llvmOptions));
+  if (report.failed) return {};
+  hideDeviceFunctions(module);
+  Backend backend(module, device, llvm::CodeGenOptLevel::Aggressive);
+  backend.run("globaldce");
+
+  Task faithfulTask("writing faithful PTX", [&](Report& result) {
+    reportDiagnosticsOf(module.getContext(), result);
+    result.outputs = {buildFaithfulPtx(module, device)};
+  });
+  backend.run(kOptimisedPipeline);
+  checkDeviceCode(module, options, report);
+  if (report.failed) return {};
+  const std::string optimised = backend.emit();
+  const Report faithful = faithfulTask.wait();
+  report.merge(faithful);
+  if (report.failed) return {};
+
+  const bool runsFaithful = device.debug && !device.optimiseDebug;
+  return ptx::writeContainer({.architecture = device.architecture,
+                              .optimisedPtx = runsFaithful ? faithful.outputs[0] : optimised,
+                              .faithfulPtx = faithful.outputs[0]});
+}
+
+}  // namespace heddle::compiler

@@ -1,0 +1,19 @@
+// Gives the IR from Clang's device pass the meaning that nvcc gives the source.
+#pragma once
+
+#include "compiler/options.h"
+
+namespace llvm {
+class Module;
+}
+
+namespace heddle::compiler {
+
+// Runs before any optimisation. It also links in the math functions that the module uses.
+llvm::Error applyDeviceSemantics(llvm::Module& module, const DeviceOptions& options);
+
+// Runs after all optimisation, and turns the forms that kept the optimiser honest into ones that
+// become single PTX instructions.
+void relaxDeviceSemantics(llvm::Module& module);
+
+}  // namespace heddle::compiler

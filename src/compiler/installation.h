@@ -1,0 +1,20 @@
+// Where Heddle's own files are, and which files are NVIDIA's.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <string>
+
+namespace heddle::compiler {
+
+// A path in Heddle's installation, such as "include" or "lib/libheddle.so".
+std::string installedPath(llvm::StringRef relative);
+
+// Whether a file or directory belongs to an installation of NVIDIA's toolkit. Opens no file.
+bool isInNvidiaToolkit(llvm::StringRef path);
+
+// The NVIDIA library that a header or a -l name stands for, such as "cuBLAS"; empty if none.
+llvm::StringRef nvidiaLibraryOfHeader(llvm::StringRef includedName);
+llvm::StringRef nvidiaLibraryOfLinkName(llvm::StringRef name);
+
+}  // namespace heddle::compiler

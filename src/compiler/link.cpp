@@ -1,0 +1,141 @@
+// Runs the linker, with Heddle's one library standing in for CUDA's several, and with the
+// toolkit's directories taken off its search path.
+#include "compiler/link.h"
+
+#include <llvm/Object/ArchiveWriter.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Program.h>
+
+#include "compiler/clang_command.h"
+#include "compiler/failure.h"
+#include "compiler/installation.h"
+
+namespace heddle::compiler {
+namespace {
+
+using llvm::StringRef;
+namespace path = llvm::sys::path;
+
+// libheddle.so has all that these hold.
+constexpr std::array kRuntimeLibraries = {"cudart", "cudart_static", "cuda", "cudadevrt", "culibos"};
+
+// "cudart" for -lcudart, -l:libcudart.so.13 and /opt/cuda/lib64/libcudart.so.
+StringRef libraryName(const Input& input) {
+  StringRef name = input.text;
+  if (input.kind == InputKind::Library && !name.consume_front(":")) return name;
+  if (input.kind == InputKind::LinkerFlag) return name.consume_front("-l") ? name : "";
+  name = path::filename(name);
+  return name.consume_front("lib") && !name.ends_with(".o") ? name.split('.').first : "";
+}
+
+std::optional<std::string> findLibrary(const Options& options, StringRef name, Report& report) {
+  const Strings files = name.consume_front(":")
+                            ? Strings{name.str()}
+                            : Strings{"lib" + name.str() + ".so", "lib" + name.str() + ".a"};
+  for (const std::string& directory : options.libraryDirectories) {
+    for (const std::string& file : files) {
+      const std::string candidate = directory + "/" + file;
+      if (isInNvidiaToolkit(candidate)) continue;
+      if (llvm::sys::fs::exists(candidate)) return candidate;
+      report.absentFiles.push_back(candidate);
+    }
+  }
+  return std::nullopt;
+}
+
+bool namesOpenMp(const Input& input) {
+  return input.kind == InputKind::Library && (input.text == "gomp" || input.text == "omp");
+}
+
+void addWithRunPath(Strings& arguments, const std::string& library) {
+  llvm::append_range(arguments, Strings{library, "-Xlinker", "-rpath", "-Xlinker",
+                                        path::parent_path(library).str()});
+}
+
+}  // namespace
+
+llvm::Expected<std::vector<Input>> withoutCudaLibraries(const Options& options,
+                                                        const std::vector<Input>& inputs) {
+  std::vector<Input> kept;
+  for (const Input& input : inputs) {
+    const StringRef name = input.isSource() ? "" : libraryName(input);
+    if (llvm::is_contained(kRuntimeLibraries, name)) continue;
+    // A library of the user's own may happen to start like one of NVIDIA's.
+    Report unused;
+    const bool isOwn = input.kind == InputKind::Binary ? !isInNvidiaToolkit(input.text)
+                                                       : findLibrary(options, name, unused).has_value();
+    const StringRef library = nvidiaLibraryOfLinkName(name);
+    if (!library.empty() && !isOwn) {
+      return failure("cannot link '" + name + "': Heddle does not provide " + library +
+                     " yet, and never uses NVIDIA's copy");
+    }
+    if (input.kind == InputKind::Binary && !isOwn) {
+      return failure("'" + input.text + "' is part of NVIDIA's toolkit, which Heddle never uses");
+    }
+    kept.push_back(input);
+  }
+  return kept;
+}
+
+Strings filesToLink(const Options& options, const std::vector<Input>& inputs, Report& report) {
+  Strings files;
+  for (const Input& input : inputs) {
+    if (input.kind == InputKind::Binary) files.push_back(input.text);
+    if (input.kind != InputKind::Library) continue;
+    if (const auto file = findLibrary(options, input.text, report)) files.push_back(*file);
+  }
+  return files;
+}
+
+llvm::Error linkProgram(const Options& options, const std::vector<Input>& inputs,
+                        const std::string& output) {
+  Strings arguments = {"-o", output, "-Wl,--enable-new-dtags"};
+  if (options.shared) arguments.emplace_back("-shared");
+  for (const std::string& flag : options.hostFlags) {
+    if (!flag.starts_with("-fopenmp")) arguments.push_back(flag);
+  }
+  for (const std::string& directory : options.libraryDirectories) arguments.push_back("-L" + directory);
+  for (const Input& input : inputs) {
+    if (namesOpenMp(input)) continue;
+    if (input.kind == InputKind::LinkerFlag) arguments.emplace_back("-Xlinker");
+    arguments.push_back(input.kind == InputKind::Library ? "-l" + input.text : input.text);
+  }
+  arguments.emplace_back("-Wl,--as-needed");
+  addWithRunPath(arguments, installedPath("lib/libheddle.so"));
+  // Clang's OpenMP code needs LLVM's library, which also serves GCC's.
+  if (options.usesOpenMp() || llvm::any_of(inputs, namesOpenMp)) {
+    if (!llvm::sys::fs::exists(HEDDLE_OPENMP_PATH)) {
+      return failure("OpenMP needs LLVM's libomp, which was missing when Heddle was built");
+    }
+    addWithRunPath(arguments, HEDDLE_OPENMP_PATH);
+  }
+
+  auto command = linkerCommand(arguments);
+  if (!command) return command.takeError();
+  std::erase_if(*command, [](StringRef argument) {  // These also come from LIBRARY_PATH.
+    return argument.consume_front("-L") && isInNvidiaToolkit(argument);
+  });
+  printStep(options, "link:", *command);
+  if (options.dryRun) return llvm::Error::success();
+  std::string problem;
+  const int status = llvm::sys::ExecuteAndWait(
+      command->front(), std::vector<StringRef>(command->begin(), command->end()), std::nullopt, {},
+      0, 0, &problem);
+  if (status == 0) return llvm::Error::success();
+  return failure(status > 0 ? "the link failed" : "cannot run the linker: " + problem);
+}
+
+llvm::Error writeArchive(const Strings& objects, const std::string& output) {
+  std::vector<llvm::NewArchiveMember> members;
+  for (const std::string& object : objects) {
+    auto member = llvm::NewArchiveMember::getFile(object, /*Deterministic=*/true);
+    if (!member) return llvm::createFileError(object, member.takeError());
+    member->MemberName = path::filename(object);
+    members.push_back(std::move(*member));
+  }
+  return llvm::writeArchive(output, members, llvm::SymtabWritingMode::NormalSymtab,
+                            llvm::object::Archive::K_GNU, /*Deterministic=*/true, /*Thin=*/false);
+}
+
+}  // namespace heddle::compiler

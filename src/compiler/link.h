@@ -1,0 +1,20 @@
+// Makes a program or a library from objects.
+#pragma once
+
+#include "compiler/task.h"
+
+namespace heddle::compiler {
+
+// Takes CUDA's own libraries out of the inputs. One of NVIDIA's that Heddle lacks is an error.
+llvm::Expected<std::vector<Input>> withoutCudaLibraries(const Options& options,
+                                                        const std::vector<Input>& inputs);
+
+// The files among the inputs, and those that -l finds in the -L directories.
+Strings filesToLink(const Options& options, const std::vector<Input>& inputs, Report& report);
+
+llvm::Error linkProgram(const Options& options, const std::vector<Input>& inputs,
+                        const std::string& output);
+
+llvm::Error writeArchive(const Strings& objects, const std::string& output);
+
+}  // namespace heddle::compiler

@@ -1,0 +1,81 @@
+// Decides once for each path whether Clang gets the real file, a respelled copy, or nothing.
+#include "compiler/source_files.h"
+
+#include <llvm/Support/MemoryBuffer.h>
+
+#include "compiler/installation.h"
+#include "compiler/respell.h"
+
+namespace heddle::compiler {
+namespace {
+
+namespace vfs = llvm::vfs;
+
+class RespelledFile : public vfs::File {
+ public:
+  RespelledFile(vfs::Status status, llvm::StringRef text)
+      : status_(std::move(status)), text_(text) {}
+
+  llvm::ErrorOr<vfs::Status> status() override { return status_; }
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine& name,
+                                                               int64_t /*size*/,
+                                                               bool /*needsTerminator*/,
+                                                               bool /*isVolatile*/) override {
+    return llvm::MemoryBuffer::getMemBufferCopy(text_, name);
+  }
+  std::error_code close() override { return {}; }
+
+ private:
+  vfs::Status status_;
+  llvm::StringRef text_;
+};
+
+}  // namespace
+
+SourceFiles::SourceFiles(Strings systemDirectories, bool isCuda, Report& report)
+    : ProxyFileSystem(vfs::getRealFileSystem()),
+      systemDirectories_(std::move(systemDirectories)),
+      isCuda_(isCuda),
+      report_(report) {}
+
+llvm::ErrorOr<vfs::Status> SourceFiles::status(const llvm::Twine& path) {
+  const Entry& entry = find(path.str());
+  if (!entry.status) return std::errc::no_such_file_or_directory;
+  return *entry.status;
+}
+
+llvm::ErrorOr<std::unique_ptr<vfs::File>> SourceFiles::openFileForRead(const llvm::Twine& path) {
+  const Entry& entry = find(path.str());
+  if (!entry.status) return std::errc::no_such_file_or_directory;
+  if (entry.respelled) return std::make_unique<RespelledFile>(*entry.status, *entry.respelled);
+  return ProxyFileSystem::openFileForRead(path);
+}
+
+const SourceFiles::Entry& SourceFiles::find(const std::string& path) {
+  const auto [entry, isNew] = entries_.try_emplace(path);
+  if (isNew) entry->second = examine(path);
+  return entry->second;
+}
+
+SourceFiles::Entry SourceFiles::examine(const std::string& path) {
+  const bool isSystem = llvm::any_of(systemDirectories_, [&](const std::string& directory) {
+    return path.starts_with(directory + "/");
+  });
+  if (isInNvidiaToolkit(path)) return {};
+  const auto status = ProxyFileSystem::status(path);
+  if (!status) {
+    if (!isSystem) report_.absentFiles.push_back(path);
+    return {};
+  }
+  if (!status->isRegularFile() || path.ends_with(".pch")) return {.status = *status};
+  (isSystem ? report_.systemFiles : report_.userFiles).push_back(path);
+  if (isSystem || !isCuda_) return {.status = *status};
+
+  const auto original = llvm::MemoryBuffer::getFile(path);
+  auto text = original ? respell((*original)->getBuffer()) : std::nullopt;
+  if (!text) return {.status = *status};
+  return {.status = vfs::Status::copyWithNewSize(*status, text->size()),
+          .respelled = std::move(text)};
+}
+
+}  // namespace heddle::compiler
