@@ -3,45 +3,45 @@
 
 #include "conformance.h"
 
-#define TO_INT             \
-  X(int(f))                \
-  X(unsigned(f))           \
-  X((long long)f)          \
-  X((unsigned long long)f) \
-  X(int(d))                \
-  X(unsigned(d))           \
-  X((long long)d)          \
-  X(__float2int_rn(f))     \
-  X(__float2int_ru(f))     \
-  X(__float2int_rd(f))     \
-  X(__float2int_rz(f))     \
-  X(__float2uint_rn(f))    \
-  X(__float2uint_ru(f))    \
-  X(__float2ll_rd(f))      \
-  X(__float2ull_rn(f))     \
-  X(__double2int_rn(d))    \
-  X(__double2int_rd(d))    \
-  X(__double2uint_ru(d))   \
-  X(__double2ll_rn(d))     \
+#define TO_INT \
+  X(int(f))            \
+  X(unsigned(f))            \
+  X((long long)f)            \
+  X((unsigned long long)f)            \
+  X(int(d))            \
+  X(unsigned(d))            \
+  X((long long)d)            \
+  X(__float2int_rn(f))            \
+  X(__float2int_ru(f))            \
+  X(__float2int_rd(f))            \
+  X(__float2int_rz(f))            \
+  X(__float2uint_rn(f))            \
+  X(__float2uint_ru(f))            \
+  X(__float2ll_rd(f))            \
+  X(__float2ull_rn(f))            \
+  X(__double2int_rn(d))            \
+  X(__double2int_rd(d))            \
+  X(__double2uint_ru(d))            \
+  X(__double2ll_rn(d))            \
   X(__double2ull_rz(d))
-#define TO_FLOAT                   \
-  X(rintf(f))                      \
-  X(roundf(f))                     \
-  X(truncf(f))                     \
-  X(floorf(f))                     \
-  X(ceilf(f))                      \
-  X(__saturatef(f))                \
-  X(float(i))                      \
-  X(__int2float_rz(i))             \
-  X(__int2float_ru(i))             \
-  X(__int2float_rd(i))             \
-  X(__uint2float_rn(i))            \
-  X(__uint2float_rz(i))            \
-  X(__ll2float_ru(i * 1000003ll))  \
-  X(__ull2float_rd(i * 1000003ll)) \
-  X(float(d))                      \
-  X(__double2float_rz(d))          \
-  X(__double2float_ru(d))          \
+#define TO_FLOAT \
+  X(rintf(f))              \
+  X(roundf(f))              \
+  X(truncf(f))              \
+  X(floorf(f))              \
+  X(ceilf(f))              \
+  X(__saturatef(f))              \
+  X(float(i))              \
+  X(__int2float_rz(i))              \
+  X(__int2float_ru(i))              \
+  X(__int2float_rd(i))              \
+  X(__uint2float_rn(i))              \
+  X(__uint2float_rz(i))              \
+  X(__ll2float_ru(i * 1000003ll))              \
+  X(__ull2float_rd(i * 1000003ll))              \
+  X(float(d))              \
+  X(__double2float_rz(d))              \
+  X(__double2float_ru(d))              \
   X(__double2float_rd(d))
 constexpr int N = 12;
 

@@ -2,33 +2,33 @@
 // result types.
 #include "conformance.h"
 
-#define OPS                        \
-  X(min(i, 3))                     \
-  X(min(i, u))                     \
-  X(max(u, i))                     \
-  X(min(l, 2l))                    \
-  X(max(l, (unsigned long)u))      \
-  X(min(q, (unsigned long long)u)) \
-  X(max(q, 9ll))                   \
-  X(min(s, s))                     \
-  X(max(s, i))                     \
-  X(min(f, 1.f))                   \
-  X(max(f, d))                     \
-  X(min(d, f))                     \
-  X(min(nan, f))                   \
-  X(max(f, nan))                   \
-  X(max(double(nan), d))           \
-  X(umin(i, u))                    \
-  X(umax(i, u))                    \
-  X(llmin(q, i))                   \
-  X(llmax(q, u))                   \
-  X(ullmin(q, u))                  \
-  X(ullmax(q, u))                  \
-  X(abs(f))                        \
-  X(abs(q))                        \
-  X(abs(s))                        \
-  X(fmax(f, f))                    \
-  X(sqrt(f* f))
+#define OPS \
+  X(min(i, 3))         \
+  X(min(i, u))         \
+  X(max(u, i))         \
+  X(min(l, 2l))         \
+  X(max(l, (unsigned long)u))         \
+  X(min(q, (unsigned long long)u))         \
+  X(max(q, 9ll))         \
+  X(min(s, s))         \
+  X(max(s, i))         \
+  X(min(f, 1.f))         \
+  X(max(f, d))         \
+  X(min(d, f))         \
+  X(min(nan, f))         \
+  X(max(f, nan))         \
+  X(max(double(nan), d))         \
+  X(umin(i, u))         \
+  X(umax(i, u))         \
+  X(llmin(q, i))         \
+  X(llmax(q, u))         \
+  X(ullmin(q, u))         \
+  X(ullmax(q, u))         \
+  X(abs(f))         \
+  X(abs(q))         \
+  X(abs(s))         \
+  X(fmax(f, f))         \
+  X(sqrt(f * f))
 
 struct Result {
   double value;

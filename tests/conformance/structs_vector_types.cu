@@ -56,26 +56,26 @@ __global__ void vectors(const int4* in, float3* f, uchar4* c, double2* d) {
 
 #define LAYOUT(T) printf(" " #T " %zu/%zu", sizeof(T), alignof(T));
 #define TYPES1 \
-  X(char1)     \
-  X(char2)     \
-  X(char3)     \
-  X(uchar4)    \
-  X(short2)    \
-  X(short3)    \
-  X(ushort4)   \
-  X(int2)      \
-  X(int3)      \
+  X(char1)            \
+  X(char2)            \
+  X(char3)            \
+  X(uchar4)            \
+  X(short2)            \
+  X(short3)            \
+  X(ushort4)            \
+  X(int2)            \
+  X(int3)            \
   X(uint4)
 #define TYPES2 \
-  X(long2)     \
-  X(longlong2) \
-  X(longlong3) \
-  X(float2)    \
-  X(float3)    \
-  X(float4)    \
-  X(double2)   \
-  X(double3)   \
-  X(dim3)      \
+  X(long2)            \
+  X(longlong2)            \
+  X(longlong3)            \
+  X(float2)            \
+  X(float3)            \
+  X(float4)            \
+  X(double2)            \
+  X(double3)            \
+  X(dim3)            \
   X(Mixed)
 #define X LAYOUT
 

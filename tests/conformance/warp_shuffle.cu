@@ -2,26 +2,26 @@
 // divergent callers.
 #include "conformance.h"
 
-#define OPS                                                                        \
-  X(__shfl_sync(~0u, v, 5))                                                        \
-  X(__shfl_sync(~0u, v, lane + three * 11))                                        \
-  X(__shfl_sync(~0u, v, lane - three))                                             \
-  X(__shfl_sync(~0u, v, 11, 8))                                                    \
-  X(__shfl_sync(~0u, v, 31 - lane, three + 1))                                     \
-  X(__shfl_up_sync(~0u, v, three))                                                 \
-  X(__shfl_up_sync(~0u, v, three, 8))                                              \
-  X(__shfl_up_sync(~0u, v, lane % 4))                                              \
-  X(__shfl_down_sync(~0u, v, three))                                               \
-  X(__shfl_down_sync(~0u, v, three, 4))                                            \
-  X(__shfl_down_sync(~0u, v, 1, 1))                                                \
-  X(__shfl_xor_sync(~0u, v, 21))                                                   \
-  X(__shfl_xor_sync(~0u, v, three, 16))                                            \
-  X(__shfl_xor_sync(~0u, v, 8, 8))                                                 \
-  X(__shfl_xor_sync(~0u, v + 0.5f, 1) * 2)                                         \
-  X(__shfl_down_sync(~0u, v * 0.25, 7) * 4)                                        \
-  X(__shfl_up_sync(~0u, (long long)v << 35 | 1, 2) >> 35)                          \
-  X(lane < 20 ? __shfl_sync(0xfffff, v, 19 - lane) : -1)                           \
-  X(lane & 1 ? __shfl_xor_sync(0xaaaaaaaa, v, 2) : __shfl_sync(0x55555555, v, 30)) \
+#define OPS \
+  X(__shfl_sync(~0u, v, 5))         \
+  X(__shfl_sync(~0u, v, lane + three * 11))         \
+  X(__shfl_sync(~0u, v, lane - three))         \
+  X(__shfl_sync(~0u, v, 11, 8))         \
+  X(__shfl_sync(~0u, v, 31 - lane, three + 1))         \
+  X(__shfl_up_sync(~0u, v, three))         \
+  X(__shfl_up_sync(~0u, v, three, 8))         \
+  X(__shfl_up_sync(~0u, v, lane % 4))         \
+  X(__shfl_down_sync(~0u, v, three))         \
+  X(__shfl_down_sync(~0u, v, three, 4))         \
+  X(__shfl_down_sync(~0u, v, 1, 1))         \
+  X(__shfl_xor_sync(~0u, v, 21))         \
+  X(__shfl_xor_sync(~0u, v, three, 16))         \
+  X(__shfl_xor_sync(~0u, v, 8, 8))         \
+  X(__shfl_xor_sync(~0u, v + 0.5f, 1) * 2)         \
+  X(__shfl_down_sync(~0u, v * 0.25, 7) * 4)         \
+  X(__shfl_up_sync(~0u, (long long)v << 35 | 1, 2) >> 35)         \
+  X(lane < 20 ? __shfl_sync(0xfffff, v, 19 - lane) : -1)         \
+  X(lane & 1 ? __shfl_xor_sync(0xaaaaaaaa, v, 2) : __shfl_sync(0x55555555, v, 30))         \
   X(lane < 16 ? swapHalves(v) : -swapHalves(v + 50))
 
 __device__ __noinline__ int swapHalves(int v) { return __shfl_xor_sync(~0u, v, 16); }

@@ -2,30 +2,30 @@
 // shared memory.
 #include "conformance.h"
 
-#define OPS                                          \
-  X(__ballot_sync(live, v & 1))                      \
-  X(__any_sync(live, v == 3) != 0)                   \
-  X(__all_sync(live, v > -4) != 0)                   \
-  X(__uni_sync(live, v > 99) != 0)                   \
-  X(__ballot_sync(octet, v > 0) & octet)             \
-  X(__all_sync(octet, v != 0) != 0)                  \
-  X(__match_any_sync(live, v))                       \
-  X(__match_any_sync(live, (long long)v << 40))      \
-  X(__match_any_sync(octet, v * 0.5f))               \
-  X(__match_all_sync(live, t / 32, &same))           \
-  X(same != 0)                                       \
-  X(__match_all_sync(octet, t / 12, &same))          \
-  X(same != 0)                                       \
-  X(__reduce_add_sync(live, v))                      \
-  X(__reduce_min_sync(live, v))                      \
-  X(__reduce_max_sync(octet, v))                     \
-  X(__reduce_min_sync(octet, unsigned(v)))           \
-  X(__reduce_max_sync(live, unsigned(v)))            \
-  X(__reduce_and_sync(octet, unsigned(v | 5)))       \
-  X(__reduce_or_sync(octet, 1u << (v + 4)))          \
-  X(__reduce_xor_sync(live, unsigned(v * t)))        \
-  X(__reduce_add_sync(__match_any_sync(live, v), t)) \
-  X(v > 0 ? __reduce_add_sync(positive, v) : 0)      \
+#define OPS \
+  X(__ballot_sync(live, v & 1))         \
+  X(__any_sync(live, v == 3) != 0)         \
+  X(__all_sync(live, v > -4) != 0)         \
+  X(__uni_sync(live, v > 99) != 0)         \
+  X(__ballot_sync(octet, v > 0) & octet)         \
+  X(__all_sync(octet, v != 0) != 0)         \
+  X(__match_any_sync(live, v))         \
+  X(__match_any_sync(live, (long long)v << 40))         \
+  X(__match_any_sync(octet, v * 0.5f))         \
+  X(__match_all_sync(live, t / 32, &same))         \
+  X(same != 0)         \
+  X(__match_all_sync(octet, t / 12, &same))         \
+  X(same != 0)         \
+  X(__reduce_add_sync(live, v))         \
+  X(__reduce_min_sync(live, v))         \
+  X(__reduce_max_sync(octet, v))         \
+  X(__reduce_min_sync(octet, unsigned(v)))         \
+  X(__reduce_max_sync(live, unsigned(v)))         \
+  X(__reduce_and_sync(octet, unsigned(v | 5)))         \
+  X(__reduce_or_sync(octet, 1u << (v + 4)))         \
+  X(__reduce_xor_sync(live, unsigned(v * t)))         \
+  X(__reduce_add_sync(__match_any_sync(live, v), t))         \
+  X(v > 0 ? __reduce_add_sync(positive, v) : 0)         \
   X(s[t ^ 1])
 constexpr int N = 76;
 
