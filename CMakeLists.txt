@@ -24,7 +24,7 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYM
 include(cmake/Dependencies.cmake)
 include_directories(src)
 
-foreach(part IN ITEMS ptx device codegen cpu gpu runtime compiler cli)
+foreach(part IN ITEMS ptx devicelib device codegen cpu gpu runtime compiler cli)
   add_subdirectory(src/${part})
 endforeach()
 

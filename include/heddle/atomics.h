@@ -11,23 +11,23 @@
 
 #define __HEDDLE_ATOMIC_FUNCTION __HEDDLE_REPLACEABLE __HEDDLE_DEVICE
 
-#define __HEDDLE_SCOPED(name, Type, instruction, reg)                \
+#define __HEDDLE_SCOPED(name, Type, instruction, reg)                 \
   __HEDDLE_ATOMIC_FUNCTION Type name(Type* __address, Type __value) { \
-    Type __old;                                                      \
-    __asm__ volatile(instruction " %0, [%1], %2;"                    \
-                     : "=" reg(__old)                                \
-                     : "l"(__address), reg(__value)                  \
-                     : "memory");                                    \
-    return __old;                                                    \
+    Type __old;                                                       \
+    __asm__ volatile(instruction " %0, [%1], %2;"                     \
+                     : "=" reg(__old)                                 \
+                     : "l"(__address), reg(__value)                   \
+                     : "memory");                                     \
+    return __old;                                                     \
   }
 
 // The builtin works on `Bits`, a type of the same size as `Type`.
-#define __HEDDLE_ATOMIC(name, Type, operation, reg, builtin, Bits)                          \
-  __HEDDLE_ATOMIC_FUNCTION Type name(Type* __address, Type __value) {                       \
-    return __builtin_bit_cast(Type, __nvvm_atom_##builtin(reinterpret_cast<Bits*>(__address), \
+#define __HEDDLE_ATOMIC(name, Type, operation, reg, builtin, Bits)                             \
+  __HEDDLE_ATOMIC_FUNCTION Type name(Type* __address, Type __value) {                          \
+    return __builtin_bit_cast(Type, __nvvm_atom_##builtin(reinterpret_cast<Bits*>(__address),  \
                                                           __builtin_bit_cast(Bits, __value))); \
-  }                                                                                         \
-  __HEDDLE_SCOPED(name##_block, Type, "atom.cta." operation, reg)                           \
+  }                                                                                            \
+  __HEDDLE_SCOPED(name##_block, Type, "atom.cta." operation, reg)                              \
   __HEDDLE_SCOPED(name##_system, Type, "atom.sys." operation, reg)
 
 // clang-format off
@@ -52,23 +52,23 @@ __HEDDLE_ATOMIC(atomicInc,  unsigned,           "inc.u32",  "r", inc_gen_ui,  un
 __HEDDLE_ATOMIC(atomicDec,  unsigned,           "dec.u32",  "r", dec_gen_ui,  unsigned)
 // clang-format on
 
-#define __HEDDLE_BITWISE(name, operation)                                              \
-  __HEDDLE_ATOMIC(name, int, #operation ".b32", "r", operation##_gen_i, int)           \
-  __HEDDLE_ATOMIC(name, unsigned, #operation ".b32", "r", operation##_gen_i, int)      \
+#define __HEDDLE_BITWISE(name, operation)                                                 \
+  __HEDDLE_ATOMIC(name, int, #operation ".b32", "r", operation##_gen_i, int)              \
+  __HEDDLE_ATOMIC(name, unsigned, #operation ".b32", "r", operation##_gen_i, int)         \
   __HEDDLE_ATOMIC(name, long long, #operation ".b64", "l", operation##_gen_ll, long long) \
   __HEDDLE_ATOMIC(name, unsigned long long, #operation ".b64", "l", operation##_gen_ll, long long)
 __HEDDLE_BITWISE(atomicAnd, and)
 __HEDDLE_BITWISE(atomicOr, or)
 __HEDDLE_BITWISE(atomicXor, xor)
 
-#define __HEDDLE_CAS_IN_PTX(name, Type, instruction, reg)                               \
+#define __HEDDLE_CAS_IN_PTX(name, Type, instruction, reg)                              \
   __HEDDLE_ATOMIC_FUNCTION Type name(Type* __address, Type __expected, Type __value) { \
-    Type __old;                                                                         \
-    __asm__ volatile(instruction " %0, [%1], %2, %3;"                                   \
-                     : "=" reg(__old)                                                   \
-                     : "l"(__address), reg(__expected), reg(__value)                    \
-                     : "memory");                                                       \
-    return __old;                                                                       \
+    Type __old;                                                                        \
+    __asm__ volatile(instruction " %0, [%1], %2, %3;"                                  \
+                     : "=" reg(__old)                                                  \
+                     : "l"(__address), reg(__expected), reg(__value)                   \
+                     : "memory");                                                      \
+    return __old;                                                                      \
   }
 
 // Any order but the relaxed one would add a hardware fence. The empty statements stop only the
@@ -89,19 +89,19 @@ __HEDDLE_CAS(unsigned long long, "b64", "l")
 __HEDDLE_CAS_IN_PTX(atomicCAS, unsigned short, "atom.cas.b16", "h")
 
 // Subtraction is addition, and a vector is atomic only element by element.
-#define __HEDDLE_FROM_ADD(scope)                                                             \
-  __HEDDLE_ATOMIC_FUNCTION unsigned atomicSub##scope(unsigned* __address, unsigned __value) { \
-    return atomicAdd##scope(__address, -__value);                                            \
-  }                                                                                          \
-  __HEDDLE_ATOMIC_FUNCTION int atomicSub##scope(int* __address, int __value) {               \
-    return atomicSub##scope(reinterpret_cast<unsigned*>(__address), __value);                \
-  }                                                                                          \
-  __HEDDLE_ATOMIC_FUNCTION float2 atomicAdd##scope(float2* __address, float2 __value) {      \
-    return {atomicAdd##scope(&__address->x, __value.x),                                      \
-            atomicAdd##scope(&__address->y, __value.y)};                                     \
-  }                                                                                          \
-  __HEDDLE_ATOMIC_FUNCTION float4 atomicAdd##scope(float4* __address, float4 __value) {      \
-    return {                                                                                 \
+#define __HEDDLE_FROM_ADD(scope)                                                                 \
+  __HEDDLE_ATOMIC_FUNCTION unsigned atomicSub##scope(unsigned* __address, unsigned __value) {    \
+    return atomicAdd##scope(__address, -__value);                                                \
+  }                                                                                              \
+  __HEDDLE_ATOMIC_FUNCTION int atomicSub##scope(int* __address, int __value) {                   \
+    return atomicSub##scope(reinterpret_cast<unsigned*>(__address), __value);                    \
+  }                                                                                              \
+  __HEDDLE_ATOMIC_FUNCTION float2 atomicAdd##scope(float2* __address, float2 __value) {          \
+    return {atomicAdd##scope(&__address->x, __value.x),                                          \
+            atomicAdd##scope(&__address->y, __value.y)};                                         \
+  }                                                                                              \
+  __HEDDLE_ATOMIC_FUNCTION float4 atomicAdd##scope(float4* __address, float4 __value) {          \
+    return {                                                                                     \
         atomicAdd##scope(&__address->x, __value.x), atomicAdd##scope(&__address->y, __value.y),  \
         atomicAdd##scope(&__address->z, __value.z), atomicAdd##scope(&__address->w, __value.w)}; \
   }

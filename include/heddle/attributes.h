@@ -13,7 +13,9 @@
 #define __HEDDLE_REPLACEABLE template <class = void>
 
 // Binds a declaration to a function of the device library (src/devicelib).
-#define __HEDDLE_LIBRARY(symbol) __asm__("__heddle_" #symbol)
+#define __HEDDLE_LIBRARY(name) __HEDDLE_SYMBOL(__heddle_##name)
+#define __HEDDLE_SYMBOL(symbol) __asm__(__HEDDLE_TEXT(symbol))
+#define __HEDDLE_TEXT(symbol) #symbol
 
 namespace __heddle {
 

@@ -8,23 +8,23 @@
 #include "../vector_types.h"
 #include "attributes.h"
 
-#define __HEDDLE_AXIS(sreg, axis)                                                         \
-  __declspec(property(get = __read_##axis)) unsigned axis;                                \
+#define __HEDDLE_AXIS(sreg, axis)                          \
+  __declspec(property(get = __read_##axis)) unsigned axis; \
   static __HEDDLE_DEVICE unsigned __read_##axis() { return __nvvm_read_ptx_sreg_##sreg##_##axis(); }
 
 // `Own` is the variable's documented type. The conversion to `Other` is a template, so that it
 // loses wherever both would do.
-#define __HEDDLE_BUILTIN_VARIABLE(name, sreg, Own, Other)                                       \
-  struct __heddle_##name {                                                                      \
-    __HEDDLE_AXIS(sreg, x)                                                                      \
-    __HEDDLE_AXIS(sreg, y)                                                                      \
-    __HEDDLE_AXIS(sreg, z)                                                                      \
-    __HEDDLE_DEVICE operator Own() const { return {__read_x(), __read_y(), __read_z()}; }       \
-    template <class = void>                                                                     \
-    __HEDDLE_DEVICE operator Other() const {                                                    \
-      return {__read_x(), __read_y(), __read_z()};                                              \
-    }                                                                                           \
-  };                                                                                            \
+#define __HEDDLE_BUILTIN_VARIABLE(name, sreg, Own, Other)                                 \
+  struct __heddle_##name {                                                                \
+    __HEDDLE_AXIS(sreg, x)                                                                \
+    __HEDDLE_AXIS(sreg, y)                                                                \
+    __HEDDLE_AXIS(sreg, z)                                                                \
+    __HEDDLE_DEVICE operator Own() const { return {__read_x(), __read_y(), __read_z()}; } \
+    template <class = void>                                                               \
+    __HEDDLE_DEVICE operator Other() const {                                              \
+      return {__read_x(), __read_y(), __read_z()};                                        \
+    }                                                                                     \
+  };                                                                                      \
   static constexpr __heddle_##name name = {};
 
 __HEDDLE_BUILTIN_VARIABLE(threadIdx, tid, uint3, dim3)

@@ -28,8 +28,8 @@ __HEDDLE_DEVICE void* memset(void* __to, int __value, __SIZE_TYPE__ __bytes) {
 }
 
 // The most negative value is its own absolute value on a GPU, so the negation must wrap.
-#define __HEDDLE_ABS(name, Type)                                            \
-  __HEDDLE_DEVICE constexpr Type name(Type __x) {                           \
+#define __HEDDLE_ABS(name, Type)                                                \
+  __HEDDLE_DEVICE constexpr Type name(Type __x) {                               \
     return __x < 0 ? static_cast<Type>(-static_cast<unsigned Type>(__x)) : __x; \
   }
 __HEDDLE_ABS(abs, int)

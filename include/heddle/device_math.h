@@ -8,42 +8,39 @@
 
 #include "attributes.h"
 
-// The fast approximations.
-#define __HEDDLE_FAST(Result, name, parameters) \
-  __device__ Result __##name parameters __HEDDLE_LIBRARY(fast_##name);
-__HEDDLE_FAST(float, cosf, (float))
-__HEDDLE_FAST(float, exp10f, (float))
-__HEDDLE_FAST(float, expf, (float))
-__HEDDLE_FAST(float, log10f, (float))
-__HEDDLE_FAST(float, log2f, (float))
-__HEDDLE_FAST(float, logf, (float))
-__HEDDLE_FAST(float, powf, (float, float))
-__HEDDLE_FAST(void, sincosf, (float, float*, float*))
-__HEDDLE_FAST(float, sinf, (float))
-__HEDDLE_FAST(float, tanf, (float))
-__HEDDLE_FAST(float, tanhf, (float))
-__HEDDLE_FAST(float, fdividef, (float, float))
-#undef __HEDDLE_FAST
-
-// The library has a fast_ entry for every float function: its approximation, or else itself.
+// --use_fast_math binds these functions to approximations that flush subnormal numbers to zero.
 #ifdef __HEDDLE_FAST_MATH__
-#define __HEDDLE_FLOAT_SYMBOL(name) __HEDDLE_LIBRARY(fast_##name##f)
+#define __heddle_cosf __heddle_fast_cosf
+#define __heddle_expf __heddle_fast_expf
+#define __heddle_exp10f __heddle_fast_exp10f
+#define __heddle_exp2f __heddle_fast_exp2f
+#define __heddle_logf __heddle_fast_logf
+#define __heddle_log10f __heddle_fast_log10f
+#define __heddle_log2f __heddle_fast_log2f
+#define __heddle_powf __heddle_fast_powf
+#define __heddle_rsqrtf __heddle_fast_rsqrtf
+#define __heddle_sinf __heddle_fast_sinf
+#define __heddle_sincosf __heddle_fast_sincosf
+#define __heddle_tanf __heddle_fast_tanf
+#define __heddle_tanhf __heddle_fast_tanhf
+#define __HEDDLE_APPROXIMATION(Result, name, parameters, arguments) \
+  __device__ Result __##name##f parameters __HEDDLE_LIBRARY(fast_##name##f);
 #else
-#define __HEDDLE_FLOAT_SYMBOL(name) __HEDDLE_LIBRARY(name##f)
+#define __HEDDLE_APPROXIMATION(Result, name, parameters, arguments) \
+  __device__ Result __##name##f parameters __HEDDLE_LIBRARY(approximate_##name##f);
 #endif
+#include "math_approximations.def"
 
 #define _Real float
-#define __HEDDLE_OTHER(Result, name, parameters, arguments)          \
-  __device__ Result name##f parameters __HEDDLE_FLOAT_SYMBOL(name); \
-  __device__ Result name parameters __HEDDLE_FLOAT_SYMBOL(name);
+#define __HEDDLE_OTHER(Result, name, parameters, arguments)       \
+  __device__ Result name##f parameters __HEDDLE_LIBRARY(name##f); \
+  __device__ Result name parameters __HEDDLE_LIBRARY(name##f);
 #include "math_signatures.def"
 
 #define _Real double
 #define __HEDDLE_OTHER(Result, name, parameters, arguments) \
   __device__ Result name parameters __HEDDLE_LIBRARY(name);
 #include "math_signatures.def"
-
-#undef __HEDDLE_FLOAT_SYMBOL
 
 // As in <cmath>, integer arguments and mixed types are computed in double.
 namespace __heddle {
@@ -64,20 +61,20 @@ using DoubleIfNumbers =
 }  // namespace __heddle
 
 #define _Real double
-#define __HEDDLE_UNARY(Result, name)                                 \
-  template <class _Tp>                                               \
-  __HEDDLE_DEVICE __heddle::IfInteger<_Tp, Result> name(_Tp __x) {   \
-    return ::name(static_cast<double>(__x));                         \
+#define __HEDDLE_UNARY(Result, name)                               \
+  template <class _Tp>                                             \
+  __HEDDLE_DEVICE __heddle::IfInteger<_Tp, Result> name(_Tp __x) { \
+    return ::name(static_cast<double>(__x));                       \
   }
-#define __HEDDLE_BINARY(name)                                                    \
-  template <class _Tp, class _Up>                                                \
-  __HEDDLE_DEVICE __heddle::DoubleIfNumbers<_Tp, _Up> name(_Tp __x, _Up __y) {   \
-    return ::name(static_cast<double>(__x), static_cast<double>(__y));           \
+#define __HEDDLE_BINARY(name)                                                  \
+  template <class _Tp, class _Up>                                              \
+  __HEDDLE_DEVICE __heddle::DoubleIfNumbers<_Tp, _Up> name(_Tp __x, _Up __y) { \
+    return ::name(static_cast<double>(__x), static_cast<double>(__y));         \
   }
-#define __HEDDLE_MIXED(name, Second)                                             \
-  template <class _Tp>                                                           \
-  __HEDDLE_DEVICE __heddle::IfInteger<_Tp, double> name(_Tp __x, Second __y) {   \
-    return ::name(static_cast<double>(__x), __y);                                \
+#define __HEDDLE_MIXED(name, Second)                                           \
+  template <class _Tp>                                                         \
+  __HEDDLE_DEVICE __heddle::IfInteger<_Tp, double> name(_Tp __x, Second __y) { \
+    return ::name(static_cast<double>(__x), __y);                              \
   }
 #define __HEDDLE_OTHER(Result, name, parameters, arguments)
 #include "math_functions.def"

@@ -9,42 +9,42 @@
   __HEDDLE_DEVICE Result name(Argument __x) { return __nvvm_##builtin(__x); }
 
 // `letter` names the type in CUDA and in Clang alike. Neither fuses these into a multiply-add.
-#define __HEDDLE_ARITHMETIC(Real, letter, fma, mode, ptxMode)                  \
-  __HEDDLE_DEVICE Real __##letter##add_##mode(Real __x, Real __y) {            \
-    return __nvvm_add_##ptxMode##_##letter(__x, __y);                          \
-  }                                                                            \
-  __HEDDLE_DEVICE Real __##letter##sub_##mode(Real __x, Real __y) {            \
-    return __nvvm_add_##ptxMode##_##letter(__x, -__y);                         \
-  }                                                                            \
-  __HEDDLE_DEVICE Real __##letter##mul_##mode(Real __x, Real __y) {            \
-    return __nvvm_mul_##ptxMode##_##letter(__x, __y);                          \
-  }                                                                            \
-  __HEDDLE_DEVICE Real __##letter##div_##mode(Real __x, Real __y) {            \
-    return __nvvm_div_##ptxMode##_##letter(__x, __y);                          \
-  }                                                                            \
-  __HEDDLE_DEVICE Real __##fma##_##mode(Real __x, Real __y, Real __z) {        \
-    return __nvvm_fma_##ptxMode##_##letter(__x, __y, __z);                     \
-  }                                                                            \
-  __HEDDLE_WRAP(Real, __##letter##rcp_##mode, Real, rcp_##ptxMode##_##letter)  \
+#define __HEDDLE_ARITHMETIC(Real, letter, fma, mode, ptxMode)                 \
+  __HEDDLE_DEVICE Real __##letter##add_##mode(Real __x, Real __y) {           \
+    return __nvvm_add_##ptxMode##_##letter(__x, __y);                         \
+  }                                                                           \
+  __HEDDLE_DEVICE Real __##letter##sub_##mode(Real __x, Real __y) {           \
+    return __nvvm_add_##ptxMode##_##letter(__x, -__y);                        \
+  }                                                                           \
+  __HEDDLE_DEVICE Real __##letter##mul_##mode(Real __x, Real __y) {           \
+    return __nvvm_mul_##ptxMode##_##letter(__x, __y);                         \
+  }                                                                           \
+  __HEDDLE_DEVICE Real __##letter##div_##mode(Real __x, Real __y) {           \
+    return __nvvm_div_##ptxMode##_##letter(__x, __y);                         \
+  }                                                                           \
+  __HEDDLE_DEVICE Real __##fma##_##mode(Real __x, Real __y, Real __z) {       \
+    return __nvvm_fma_##ptxMode##_##letter(__x, __y, __z);                    \
+  }                                                                           \
+  __HEDDLE_WRAP(Real, __##letter##rcp_##mode, Real, rcp_##ptxMode##_##letter) \
   __HEDDLE_WRAP(Real, __##letter##sqrt_##mode, Real, sqrt_##ptxMode##_##letter)
 
-#define __HEDDLE_CONVERSIONS(Integer, name, letters, mode, ptxMode)                   \
-  __HEDDLE_WRAP(Integer, __float2##name##_##mode, float, f2##letters##_##ptxMode)     \
-  __HEDDLE_WRAP(Integer, __double2##name##_##mode, double, d2##letters##_##ptxMode)   \
+#define __HEDDLE_CONVERSIONS(Integer, name, letters, mode, ptxMode)                 \
+  __HEDDLE_WRAP(Integer, __float2##name##_##mode, float, f2##letters##_##ptxMode)   \
+  __HEDDLE_WRAP(Integer, __double2##name##_##mode, double, d2##letters##_##ptxMode) \
   __HEDDLE_WRAP(float, __##name##2float_##mode, Integer, letters##2f_##ptxMode)
 
-#define __HEDDLE_ROUNDING_MODE(mode, ptxMode)                                      \
-  __HEDDLE_ARITHMETIC(float, f, fmaf, mode, ptxMode)                               \
-  __HEDDLE_ARITHMETIC(double, d, fma, mode, ptxMode)                               \
-  __HEDDLE_CONVERSIONS(int, int, i, mode, ptxMode)                                 \
-  __HEDDLE_CONVERSIONS(unsigned, uint, ui, mode, ptxMode)                          \
-  __HEDDLE_CONVERSIONS(long long, ll, ll, mode, ptxMode)                           \
-  __HEDDLE_CONVERSIONS(unsigned long long, ull, ull, mode, ptxMode)                \
-  __HEDDLE_WRAP(double, __ll2double_##mode, long long, ll2d_##ptxMode)             \
-  __HEDDLE_WRAP(double, __ull2double_##mode, unsigned long long, ull2d_##ptxMode)  \
-  __HEDDLE_WRAP(float, __double2float_##mode, double, d2f_##ptxMode)               \
-  __HEDDLE_DEVICE float __fmaf_ieee_##mode(float __x, float __y, float __z) {      \
-    return __fmaf_##mode(__x, __y, __z);                                           \
+#define __HEDDLE_ROUNDING_MODE(mode, ptxMode)                                     \
+  __HEDDLE_ARITHMETIC(float, f, fmaf, mode, ptxMode)                              \
+  __HEDDLE_ARITHMETIC(double, d, fma, mode, ptxMode)                              \
+  __HEDDLE_CONVERSIONS(int, int, i, mode, ptxMode)                                \
+  __HEDDLE_CONVERSIONS(unsigned, uint, ui, mode, ptxMode)                         \
+  __HEDDLE_CONVERSIONS(long long, ll, ll, mode, ptxMode)                          \
+  __HEDDLE_CONVERSIONS(unsigned long long, ull, ull, mode, ptxMode)               \
+  __HEDDLE_WRAP(double, __ll2double_##mode, long long, ll2d_##ptxMode)            \
+  __HEDDLE_WRAP(double, __ull2double_##mode, unsigned long long, ull2d_##ptxMode) \
+  __HEDDLE_WRAP(float, __double2float_##mode, double, d2f_##ptxMode)              \
+  __HEDDLE_DEVICE float __fmaf_ieee_##mode(float __x, float __y, float __z) {     \
+    return __fmaf_##mode(__x, __y, __z);                                          \
   }
 __HEDDLE_ROUNDING_MODE(rn, rn)
 __HEDDLE_ROUNDING_MODE(rz, rz)

@@ -75,13 +75,13 @@ inline long double normcdfinv(long double __p) { return 0 - kSqrt2 * erfcinv(2 *
 }  // namespace __heddle
 
 // They are replaceable because newer C libraries have some of them too.
-#define __HEDDLE_HOST(name, expression)                                              \
-  __HEDDLE_REPLACEABLE inline float name##f(float __x) { return expression; }        \
-  __HEDDLE_REPLACEABLE inline float name(float __x) { return expression; }           \
-  __HEDDLE_REPLACEABLE inline double name(double __x) { return expression; }         \
-  template <class _Tp, class = void>                                                 \
-  inline __heddle::IfInteger<_Tp, double> name(_Tp __x) {                            \
-    return ::name(static_cast<double>(__x));                                         \
+#define __HEDDLE_HOST(name, expression)                                       \
+  __HEDDLE_REPLACEABLE inline float name##f(float __x) { return expression; } \
+  __HEDDLE_REPLACEABLE inline float name(float __x) { return expression; }    \
+  __HEDDLE_REPLACEABLE inline double name(double __x) { return expression; }  \
+  template <class _Tp, class = void>                                          \
+  inline __heddle::IfInteger<_Tp, double> name(_Tp __x) {                     \
+    return ::name(static_cast<double>(__x));                                  \
   }
 #define __HEDDLE_HOST_IN_LONG_DOUBLE(name) __HEDDLE_HOST(name, __heddle::__host_math::name(__x))
 
@@ -96,10 +96,10 @@ __HEDDLE_HOST_IN_LONG_DOUBLE(erfcinv)
 __HEDDLE_HOST_IN_LONG_DOUBLE(normcdf)
 __HEDDLE_HOST_IN_LONG_DOUBLE(normcdfinv)
 
-#define __HEDDLE_HOST_SINCOS(name, Real, sine, cosine)                              \
-  __HEDDLE_REPLACEABLE inline void name(Real __x, Real* __sine, Real* __cosine) {   \
-    *__sine = sine(__x);                                                            \
-    *__cosine = cosine(__x);                                                        \
+#define __HEDDLE_HOST_SINCOS(name, Real, sine, cosine)                            \
+  __HEDDLE_REPLACEABLE inline void name(Real __x, Real* __sine, Real* __cosine) { \
+    *__sine = sine(__x);                                                          \
+    *__cosine = cosine(__x);                                                      \
   }
 __HEDDLE_HOST_SINCOS(sincos, float, __builtin_sinf, __builtin_cosf)
 __HEDDLE_HOST_SINCOS(sincospif, float, sinpif, cospif)

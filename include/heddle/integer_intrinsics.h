@@ -75,13 +75,13 @@ __HEDDLE_DEVICE unsigned __urhadd(unsigned __x, unsigned __y) {
 }
 
 // Dot products of packed integers, given as words or as vector types.
-#define __HEDDLE_DOT(name, instruction, Word, Left, Right)                                       \
-  __HEDDLE_REPLACEABLE __HEDDLE_DEVICE Word name(Word __x, Word __y, Word __sum) {               \
-    __asm__(instruction " %0, %1, %2, %0;" : "+r"(__sum) : "r"(__x), "r"(__y));                  \
-    return __sum;                                                                                \
-  }                                                                                              \
-  __HEDDLE_REPLACEABLE __HEDDLE_DEVICE Word name(Left __x, Right __y, Word __sum) {              \
-    return name(__builtin_bit_cast(Word, __x), __builtin_bit_cast(Word, __y), __sum);            \
+#define __HEDDLE_DOT(name, instruction, Word, Left, Right)                            \
+  __HEDDLE_REPLACEABLE __HEDDLE_DEVICE Word name(Word __x, Word __y, Word __sum) {    \
+    __asm__(instruction " %0, %1, %2, %0;" : "+r"(__sum) : "r"(__x), "r"(__y));       \
+    return __sum;                                                                     \
+  }                                                                                   \
+  __HEDDLE_REPLACEABLE __HEDDLE_DEVICE Word name(Left __x, Right __y, Word __sum) {   \
+    return name(__builtin_bit_cast(Word, __x), __builtin_bit_cast(Word, __y), __sum); \
   }
 __HEDDLE_DOT(__dp4a, "dp4a.s32.s32", int, char4, char4)
 __HEDDLE_DOT(__dp4a, "dp4a.u32.u32", unsigned, uchar4, uchar4)

@@ -35,10 +35,8 @@ template <class _Tp>
 using WordOf = typename WordFor<sizeof(_Tp), alignof(_Tp), __is_scalar(_Tp)>::type;
 
 // The read-only loads are builtins, which LLVM can move and merge.
-#define __HEDDLE_READ_ONLY(Word, letters)                                \
-  __HEDDLE_DEVICE Word __ldg(const Word* __address) {                    \
-    return __nvvm_ldg_##letters(__address);                              \
-  }
+#define __HEDDLE_READ_ONLY(Word, letters) \
+  __HEDDLE_DEVICE Word __ldg(const Word* __address) { return __nvvm_ldg_##letters(__address); }
 __HEDDLE_READ_ONLY(unsigned char, uc)
 __HEDDLE_READ_ONLY(unsigned short, us)
 __HEDDLE_READ_ONLY(unsigned, ui)
@@ -48,23 +46,23 @@ __HEDDLE_READ_ONLY(Words4, ui4)
 #undef __HEDDLE_READ_ONLY
 
 // The operands that follow `Word` hold the parts of __word.
-#define __HEDDLE_LOAD(hint, Word, text, ...)                                       \
-  __HEDDLE_DEVICE Word __ld##hint(const Word* __address) {                         \
-    Word __word;                                                                   \
+#define __HEDDLE_LOAD(hint, Word, text, ...)                                                 \
+  __HEDDLE_DEVICE Word __ld##hint(const Word* __address) {                                   \
+    Word __word;                                                                             \
     __asm__ volatile("ld.global." #hint "." text : __VA_ARGS__ : "l"(__address) : "memory"); \
-    return __word;                                                                 \
+    return __word;                                                                           \
   }
-#define __HEDDLE_LOADS(hint)                                                                     \
-  __HEDDLE_LOAD(hint, unsigned char, "u8 %0, [%1];", "=h"(__word))                               \
-  __HEDDLE_LOAD(hint, unsigned short, "b16 %0, [%1];", "=h"(__word))                             \
-  __HEDDLE_LOAD(hint, unsigned, "b32 %0, [%1];", "=r"(__word))                                   \
-  __HEDDLE_LOAD(hint, unsigned long long, "b64 %0, [%1];", "=l"(__word))                         \
-  __HEDDLE_LOAD(hint, Words2, "v2.b32 {%0, %1}, [%2];", "=r"(__word[0]), "=r"(__word[1]))        \
+#define __HEDDLE_LOADS(hint)                                                                      \
+  __HEDDLE_LOAD(hint, unsigned char, "u8 %0, [%1];", "=h"(__word))                                \
+  __HEDDLE_LOAD(hint, unsigned short, "b16 %0, [%1];", "=h"(__word))                              \
+  __HEDDLE_LOAD(hint, unsigned, "b32 %0, [%1];", "=r"(__word))                                    \
+  __HEDDLE_LOAD(hint, unsigned long long, "b64 %0, [%1];", "=l"(__word))                          \
+  __HEDDLE_LOAD(hint, Words2, "v2.b32 {%0, %1}, [%2];", "=r"(__word[0]), "=r"(__word[1]))         \
   __HEDDLE_LOAD(hint, Words4, "v4.b32 {%0, %1, %2, %3}, [%4];", "=r"(__word[0]), "=r"(__word[1]), \
                 "=r"(__word[2]), "=r"(__word[3]))
 
-#define __HEDDLE_STORE(hint, Word, text, ...)                                         \
-  __HEDDLE_DEVICE void __st##hint(Word* __address, Word __word) {                     \
+#define __HEDDLE_STORE(hint, Word, text, ...)                                                 \
+  __HEDDLE_DEVICE void __st##hint(Word* __address, Word __word) {                             \
     __asm__ volatile("st.global." #hint "." text : : "l"(__address), __VA_ARGS__ : "memory"); \
   }
 #define __HEDDLE_STORES(hint)                                                                    \
@@ -78,10 +76,10 @@ __HEDDLE_READ_ONLY(Words4, ui4)
 
 }  // namespace __heddle
 
-#define __HEDDLE_TYPED_LOAD(name)                                                               \
-  template <class _Tp, class _Word = __heddle::WordOf<_Tp>>                                     \
-  __HEDDLE_DEVICE _Tp name(const _Tp* __address) {                                              \
-    return __builtin_bit_cast(_Tp, __heddle::name(reinterpret_cast<const _Word*>(__address)));  \
+#define __HEDDLE_TYPED_LOAD(name)                                                              \
+  template <class _Tp, class _Word = __heddle::WordOf<_Tp>>                                    \
+  __HEDDLE_DEVICE _Tp name(const _Tp* __address) {                                             \
+    return __builtin_bit_cast(_Tp, __heddle::name(reinterpret_cast<const _Word*>(__address))); \
   }
 #define __HEDDLE_LOAD_HINT(hint) \
   namespace __heddle {           \
@@ -109,15 +107,15 @@ __HEDDLE_STORE_HINT(cs)
 __HEDDLE_STORE_HINT(wt)
 
 // `number` is LLVM's for the address space.
-#define __HEDDLE_SPACE(Name, name, ptxName, number)                                      \
-  __HEDDLE_DEVICE unsigned __is##Name(const void* __pointer) {                           \
-    return __nvvm_isspacep_##ptxName(__pointer);                                         \
-  }                                                                                      \
-  __HEDDLE_DEVICE __SIZE_TYPE__ __cvta_generic_to_##name(const void* __pointer) {        \
+#define __HEDDLE_SPACE(Name, name, ptxName, number)                                          \
+  __HEDDLE_DEVICE unsigned __is##Name(const void* __pointer) {                               \
+    return __nvvm_isspacep_##ptxName(__pointer);                                             \
+  }                                                                                          \
+  __HEDDLE_DEVICE __SIZE_TYPE__ __cvta_generic_to_##name(const void* __pointer) {            \
     return (__SIZE_TYPE__)(const __attribute__((__address_space__(number))) void*)__pointer; \
-  }                                                                                      \
-  __HEDDLE_DEVICE void* __cvta_##name##_to_generic(__SIZE_TYPE__ __address) {            \
-    return (void*)(__attribute__((__address_space__(number))) void*)__address;           \
+  }                                                                                          \
+  __HEDDLE_DEVICE void* __cvta_##name##_to_generic(__SIZE_TYPE__ __address) {                \
+    return (void*)(__attribute__((__address_space__(number))) void*)__address;               \
   }
 __HEDDLE_SPACE(Global, global, global, 1)
 __HEDDLE_SPACE(Shared, shared, shared, 3)

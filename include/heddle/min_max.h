@@ -7,8 +7,8 @@
 
 #include "attributes.h"
 
-#define __HEDDLE_PICK(name, Result, Left, Right, builtin)                             \
-  __HEDDLE_REPLACEABLE __host__ __HEDDLE_DEVICE Result name(Left __x, Right __y) {    \
+#define __HEDDLE_PICK(name, Result, Left, Right, builtin)                                       \
+  __HEDDLE_REPLACEABLE __host__ __HEDDLE_DEVICE Result name(Left __x, Right __y) {              \
     return __builtin_elementwise_##builtin(static_cast<Result>(__x), static_cast<Result>(__y)); \
   }
 
@@ -19,13 +19,13 @@
   __HEDDLE_PICK(name, Wide, Wide, Narrow, builtin)      \
   __HEDDLE_PICK(name, Wide, Wide, Wide, builtin)
 
-#define __HEDDLE_FAMILY(name)                                      \
-  __HEDDLE_OVERLOADS(name, int, unsigned, name)                    \
-  __HEDDLE_OVERLOADS(name, long, unsigned long, name)              \
-  __HEDDLE_OVERLOADS(name, long long, unsigned long long, name)    \
-  __HEDDLE_OVERLOADS(name, float, double, name##num)               \
-  __HEDDLE_PICK(u##name, unsigned, unsigned, unsigned, name)       \
-  __HEDDLE_PICK(ll##name, long long, long long, long long, name)   \
+#define __HEDDLE_FAMILY(name)                                    \
+  __HEDDLE_OVERLOADS(name, int, unsigned, name)                  \
+  __HEDDLE_OVERLOADS(name, long, unsigned long, name)            \
+  __HEDDLE_OVERLOADS(name, long long, unsigned long long, name)  \
+  __HEDDLE_OVERLOADS(name, float, double, name##num)             \
+  __HEDDLE_PICK(u##name, unsigned, unsigned, unsigned, name)     \
+  __HEDDLE_PICK(ll##name, long long, long long, long long, name) \
   __HEDDLE_PICK(ull##name, unsigned long long, unsigned long long, unsigned long long, name)
 __HEDDLE_FAMILY(min)
 __HEDDLE_FAMILY(max)
