@@ -5,7 +5,7 @@
 namespace heddle::cpu {
 namespace {
 
-constexpr std::uint64_t kAlignment = 16;
+constexpr std::uint64_t kMallocAlignment = 16;
 
 }  // namespace
 
@@ -23,7 +23,7 @@ std::uint64_t DeviceHeap::allocate(std::uint64_t bytes) {
     free_.add({*base_, capacityBytes_});
   }
   if (bytes > capacityBytes_) return 0;
-  bytes = std::max(alignUp(bytes, kAlignment), kAlignment);
+  bytes = std::max(alignUp(bytes, kMallocAlignment), kMallocAlignment);
   const auto address = free_.take(bytes);
   if (address) bytesByAddress_.emplace(*address, bytes);
   return address.value_or(0);

@@ -170,10 +170,8 @@ std::string Memory::explain(std::uint64_t address) const {
   }
   if (zone) return explainDeviceAddress(address);
   if (isMappedOnHost(address)) {
-    return fmt::format(
-        "a host pointer ({:#x}). A kernel cannot reach ordinary host memory: allocate with "
-        "cudaMalloc and copy the data with cudaMemcpy, or use cudaMallocManaged",
-        address);
+    return "a host pointer. A kernel cannot reach ordinary host memory: allocate with cudaMalloc "
+           "and copy the data with cudaMemcpy, or use cudaMallocManaged";
   }
   if (address < kNullRegionBytes) {
     return fmt::format(

@@ -8,7 +8,7 @@ namespace {
 // Registers that a large kernel spills can make a frame of several megabytes.
 constexpr std::uint64_t kStackBytes = 32 << 20;
 constexpr std::uint64_t kSmallestBlockBytes = 512 << 10;
-constexpr std::uint64_t kAlignment = 1024;
+constexpr std::uint64_t kPartAlignment = 1024;
 constexpr std::size_t kKeptBlocks = 256;
 
 }  // namespace
@@ -17,9 +17,9 @@ constexpr std::size_t kKeptBlocks = 256;
 //
 //     | parameters | saved | slack | local | slack | unused | shared |
 bool Worker::furnish(std::size_t index, const BlockNeeds& needs, codegen::BlockContext& context) {
-  const std::uint64_t saved = alignUp(needs.parameters.size(), kAlignment);
-  const std::uint64_t local = saved + alignUp(needs.savedBytes, kAlignment) + codegen::kSlackBytes;
-  const std::uint64_t sharedBytes = alignUp(needs.sharedBytes, kAlignment);
+  const std::uint64_t saved = alignUp(needs.parameters.size(), kPartAlignment);
+  const std::uint64_t local = saved + alignUp(needs.savedBytes, kPartAlignment) + codegen::kSlackBytes;
+  const std::uint64_t sharedBytes = alignUp(needs.sharedBytes, kPartAlignment);
   const std::uint64_t bytes = local + needs.localBytes + codegen::kSlackBytes + sharedBytes;
 
   if (index >= blocks_.size()) blocks_.resize(index + 1);
