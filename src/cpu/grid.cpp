@@ -72,9 +72,11 @@ Grid::Grid(const device::Launch& launch)
     std::memcpy(parameters_.data() + parameter.offset, *argument++, parameter.bytes);
   }
   if (hostRanges_ && !mayUse(*hostRanges_)) hostRanges_.reset();
-  variant_ = &kernel_.prepare({.block = blockDim_,
-                               .translateAddresses = hostRanges_ != nullptr,
-                               .spanLog2 = context().memory.spanLog2()});
+  variant_ = &kernel_.prepare(
+      {.block = blockDim_,
+       .translateAddresses = hostRanges_ != nullptr,
+       .hugeGrid = std::uint64_t{gridDim_[0]} * blockDim_[0] > codegen::kHugeGridThreads,
+       .spanLog2 = context().memory.spanLog2()});
   code_ = variant_->code;
 }
 

@@ -45,7 +45,8 @@ class Grid {
   // Calls `function`, which runs `block`. Returns false, with the sticky error set, after a fault.
   template <class Function>
   bool run(Block& block, Worker& worker, Function function) {
-    const std::optional<Crash> crash = runGuarded(worker.stackTop(), function);
+    const std::optional<Crash> crash =
+        runGuarded({worker.stackTop(), code_->info.flushesDenormals != 0}, function);
     if (crash && crash->signal != 0) reportCrash(block, *crash);
     return !crash;
   }

@@ -121,6 +121,16 @@ void handleSignal(int signal, siginfo_t* info, void* context) {
   passOn(signal, info, context);
 }
 
+// Makes the processor take denormal operands and results for zero, and sets the other modes to
+// their defaults.
+void flushDenormals() {
+#if defined(__x86_64__)
+  __builtin_ia32_ldmxcsr(0x9fc0);
+#else
+  asm volatile("msr fpcr, %0" : : "r"(std::uint64_t{1} << 24));
+#endif
+}
+
 void enter(void* argument) {
   auto* call = static_cast<GuardedCall*>(argument);
   // Saving the signal mask would take a system call. With SA_NODEFER it never changes.
@@ -144,14 +154,15 @@ void installFaultHandlers() {
   });
 }
 
-std::optional<Crash> runGuarded(void* stackTop, void (*function)(void*), void* argument) {
+std::optional<Crash> runGuarded(Environment environment, void (*function)(void*), void* argument) {
   GuardedCall call;
   call.function = function;
   call.argument = argument;
   femode_t modes;
   fegetmode(&modes);
   fesetmode(FE_DFL_MODE);
-  heddleCallOnStack(&call, enter, stackTop);
+  if (environment.flushDenormals) flushDenormals();
+  heddleCallOnStack(&call, enter, environment.stackTop);
   fesetmode(&modes);
   return call.crash;
 }

@@ -16,14 +16,19 @@ struct Crash {
   std::optional<std::uint64_t> address;
 };
 
+struct Environment {
+  void* stackTop = nullptr;
+  bool flushDenormals = false;
+};
+
 // Also makes the host's access to device memory explain itself before the process dies.
 void installFaultHandlers();
 
-std::optional<Crash> runGuarded(void* stackTop, void (*function)(void*), void* argument);
+std::optional<Crash> runGuarded(Environment environment, void (*function)(void*), void* argument);
 
 template <class Function>
-std::optional<Crash> runGuarded(void* stackTop, Function& function) {
-  return runGuarded(stackTop, [](void* self) { (*static_cast<Function*>(self))(); }, &function);
+std::optional<Crash> runGuarded(Environment environment, Function& function) {
+  return runGuarded(environment, [](void* self) { (*static_cast<Function*>(self))(); }, &function);
 }
 
 // Leaves the function that runGuarded is running on this thread.

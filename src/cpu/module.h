@@ -24,6 +24,7 @@ struct Variant {
   struct Key {
     device::Dim3 block{};
     bool translateAddresses = false;
+    bool hugeGrid = false;
     std::uint8_t spanLog2 = 0;
     auto operator<=>(const Key&) const = default;
   };

@@ -18,7 +18,8 @@ constexpr std::size_t kKeptBlocks = 256;
 //     | parameters | saved | slack | local | slack | unused | shared |
 bool Worker::furnish(std::size_t index, const BlockNeeds& needs, codegen::BlockContext& context) {
   const std::uint64_t saved = alignUp(needs.parameters.size(), kPartAlignment);
-  const std::uint64_t local = saved + alignUp(needs.savedBytes, kPartAlignment) + codegen::kSlackBytes;
+  const std::uint64_t local =
+      saved + alignUp(needs.savedBytes, kPartAlignment) + codegen::kSlackBytes;
   const std::uint64_t sharedBytes = alignUp(needs.sharedBytes, kPartAlignment);
   const std::uint64_t bytes = local + needs.localBytes + codegen::kSlackBytes + sharedBytes;
 

@@ -14,10 +14,10 @@ namespace heddle::cpu {
 namespace {
 
 template <class Function>
-std::optional<Crash> guarded(Function function) {
+std::optional<Crash> guarded(Function function, bool flushDenormals = false) {
   installFaultHandlers();
   Worker worker;
-  return runGuarded(worker.stackTop(), function);
+  return runGuarded({worker.stackTop(), flushDenormals}, function);
 }
 
 void readAsHost(std::uint64_t address) {
@@ -74,6 +74,18 @@ TEST(Guard, GivesALargeStackAndDefaultModesThenRestoresThem) {
   std::fesetround(FE_TONEAREST);
   ASSERT_TRUE(crash);
   EXPECT_EQ(crash->signal, 0);
+}
+
+TEST(Guard, FlushesDenormalsOnlyWhileAsked) {
+  volatile float tiny = 1e-40F;
+  volatile float inside = 1;
+  const auto addThenFault = [&] {
+    inside = tiny + tiny;
+    readAsHost(8);
+  };
+  EXPECT_TRUE(guarded(addThenFault, true));
+  EXPECT_EQ(inside, 0);
+  EXPECT_GT(tiny + tiny, 0);
 }
 
 TEST_F(GuardDeathTest, TheHostDiesOnDeviceMemoryAndSaysWhy) {
