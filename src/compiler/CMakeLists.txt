@@ -29,3 +29,40 @@ set_property(SOURCE clang_command.cpp link.cpp PROPERTY COMPILE_DEFINITIONS
 add_executable(heddle-nvcc main.cpp)
 target_link_libraries(heddle-nvcc PRIVATE heddle_compiler)
 target_compile_definitions(heddle-nvcc PRIVATE HEDDLE_VERSION="${PROJECT_VERSION}")
+add_dependencies(heddle-nvcc heddle_devicelib)
+
+# The prelude, precompiled for the commonest flags. Others are made on first use.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*)
+add_custom_command(
+  OUTPUT prelude.stamp
+  COMMAND heddle-nvcc --precompile-prelude
+  COMMAND heddle-nvcc --precompile-prelude -O3
+  COMMAND ${CMAKE_COMMAND} -E touch prelude.stamp
+  DEPENDS heddle-nvcc ${headers}
+  COMMENT "Precompiling the prelude")
+add_custom_target(heddle_prelude ALL DEPENDS prelude.stamp)
+
+if(NOT TARGET heddle_runtime)
+  return()
+endif()
+# For linking with a plain host compiler, CUDA's library names are linker scripts. They lead to a
+# stub of libheddle.so whose SONAME is that library's full path, so the program needs no RUNPATH.
+set(lib ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+set(stub ${lib}/libheddle-stub.so)
+add_custom_command(
+  OUTPUT ${stub}
+  COMMAND ${HEDDLE_LLVM_IFS} --input-format=ELF --strip-needed --strip-undefined
+          --soname=$<TARGET_FILE:heddle_runtime> --output-elf=${stub} $<TARGET_FILE:heddle_runtime>
+  DEPENDS heddle_runtime
+  VERBATIM)
+add_custom_target(heddle_shims ALL DEPENDS ${stub})
+add_dependencies(heddle-nvcc heddle_shims)
+
+set(script "INPUT(\"${stub}\")\n")
+if(HEDDLE_OPENMP_LIBRARY)
+  string(APPEND script "INPUT(AS_NEEDED(\"${HEDDLE_OPENMP_LIBRARY}\"))\n")
+endif()
+foreach(name IN ITEMS libcudart.so libcudart_static.a libcuda.so libcudadevrt.a)
+  file(CONFIGURE OUTPUT ${lib}/${name} CONTENT "${script}")
+endforeach()
+file(CREATE_LINK lib ${PROJECT_BINARY_DIR}/lib64 SYMBOLIC)

@@ -196,7 +196,7 @@ void markManagedVariables(llvm::Module& module) {
 llvm::Error linkMathLibrary(llvm::Module& module) {
   const std::string path = installedPath("lib/libheddle-device.bc");
   auto bytes = llvm::MemoryBuffer::getFile(path);
-  if (!bytes) return llvm::Error::success(); // TEMP
+  if (!bytes) return llvm::createFileError(path, bytes.getError());
   auto library = llvm::getOwningLazyBitcodeModule(std::move(*bytes), module.getContext());
   if (!library) return library.takeError();
   (*library)->setDataLayout(module.getDataLayout());

@@ -1,0 +1,16 @@
+// The subcommands of `heddle`. Each returns the exit status.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace heddle::cli {
+
+using Strings = std::vector<std::string>;
+
+// Builds the program unless the cache has it, then becomes it. Returns only on failure.
+int runProgram(const Strings& compilerArguments, const Strings& programArguments);
+
+int listDevices();
+
+}  // namespace heddle::cli

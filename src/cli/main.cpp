@@ -1,0 +1,54 @@
+// heddle: builds and runs CUDA programs, and lists the devices that they can run on.
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <iostream>
+
+#include "cli/commands.h"
+
+namespace {
+
+using heddle::cli::Strings;
+
+int dispatch(const Strings& arguments) {
+  CLI::App app("Heddle runs CUDA programs on the CPU, or on an NVIDIA GPU if there is one.", "heddle");
+  app.set_version_flag("-V,--version", "heddle " HEDDLE_VERSION);
+  app.require_subcommand(0, 1);
+  app.footer(
+      "HEDDLE_DEVICE=auto|cpu|gpu chooses the device, and HEDDLE_THREADS the number of CPU "
+      "workers.");
+  CLI::App* run = app.add_subcommand("run", "Build a program, unless it is cached, and run it");
+  run->usage("Usage: heddle run [NVCC FLAGS] FILE.cu... [-- PROGRAM ARGUMENTS]");
+  const CLI::App* devices = app.add_subcommand("devices", "List the devices and their limits");
+
+  // What follows `run` is in nvcc's syntax, which only heddle-nvcc reads.
+  const bool passesOn = arguments.size() > 1 && arguments[0] == "run" && arguments[1] != "-h" &&
+                        arguments[1] != "--help";
+  const auto ownEnd = passesOn ? arguments.begin() + 1 : arguments.end();
+  try {
+    app.parse(Strings(std::make_reverse_iterator(ownEnd), arguments.rend()));
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error);
+  }
+
+  if (devices->parsed()) return heddle::cli::listDevices();
+  const auto separator = std::find(ownEnd, arguments.end(), "--");
+  if (!run->parsed() || separator == ownEnd) {
+    std::cerr << app.help();
+    return 1;
+  }
+  return heddle::cli::runProgram(
+      {ownEnd, separator},
+      {separator == arguments.end() ? separator : separator + 1, arguments.end()});
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return dispatch({argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    std::cerr << "heddle: error: " << error.what() << '\n';
+    return 1;
+  }
+}
