@@ -2,19 +2,22 @@
 
 import argparse
 import hashlib
+import json
 import os
 import re
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
 HERE = Path(__file__).resolve().parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "heddle-bench"
+DEFAULT_SUITE = HERE / "textbook"
 TIMEOUT_SECONDS = 300
+RESULTS_VERSION = 1
 
 HEDDLE = "heddle"
 OPENMP = "openmp"
@@ -85,7 +88,7 @@ def positive(text: str) -> int:
 
 def add_suite_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--suite", metavar="DIR", type=Path, default=HERE / "textbook", help="folder of NAME.cu")
+    add("--suite", metavar="DIR", type=Path, default=DEFAULT_SUITE, help="folder of NAME.cu")
     add("--only", metavar="NAMES", nargs="+", help="workloads, separated by commas or spaces")
     add("--rounds", metavar="N", type=positive, default=3, help="runs of each program (default 3)")
 
@@ -142,9 +145,24 @@ def measure(programs: list[Program], rounds: int) -> dict[str, Result]:
     return results
 
 
+def save(path: Path, results: dict[str, Result]) -> None:
+    workloads = {name: asdict(result) for name, result in results.items()}
+    path.write_text(json.dumps({"version": RESULTS_VERSION, "workloads": workloads}) + "\n")
+
+
+def load(path: Path) -> dict[str, Result]:
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["version"] != RESULTS_VERSION:
+            raise BenchError(f"{path} has results of an unknown version, {stored['version']}")
+        return {name: Result(**row) for name, row in stored["workloads"].items()}
+    except (KeyError, TypeError, ValueError) as error:
+        raise BenchError(f"{path} was not written by compare.py --json") from error
+
+
 def run_script(main: Callable[[], None]) -> None:
     """Exit with status 1 and a message if anything fails to build, run or verify."""
     try:
         main()
-    except BenchError as error:
+    except (BenchError, OSError) as error:
         raise SystemExit(f"error: {error}") from None
