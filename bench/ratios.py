@@ -56,7 +56,7 @@ def startup(options: argparse.Namespace, scratch: Path) -> None:
 
     # Capturing output would cost as much as the empty program does.
     def spawn(program: Path) -> None:
-        if os.waitpid(os.posix_spawn(program, [program], environment), 0)[1] != 0:
+        if os.waitpid(os.posix_spawn(program, (program,), environment), 0)[1] != 0:
             raise harness.BenchError(f"{program} failed")
 
     actions: list[Callable[[], object]] = [partial(spawn, small), partial(spawn, scratch / "empty")]

@@ -30,7 +30,7 @@
   X(rsqrt(x), 1 / sqrtl(x), 0, 1e4, 1)         \
   X(hypot(x, 3.), hypotl(x, 3), -9, 9, 2)         \
   X(rnorm3d(x, 1., 2.), 1 / sqrtl(x * x + 5), -9, 9, 1)         \
-  X(norm4d(x, 1., 2., 3.), sqrtl(x* x + 14), -9, 9, 2)         \
+  X(norm4d(x, 1., 2., 3.), sqrtl(x * x + 14), -9, 9, 2)         \
   X(erf(x), erfl(x), -4, 4, 2)         \
   X(erfc(x), erfcl(x), -3, 20, 5)         \
   X(erfinv(x), inverseErf(x), -0.95, 0.95, 5)         \

@@ -32,15 +32,15 @@
   X(rsqrtf(x), 1 / sqrt(x), 0, 1e4, 2)         \
   X(hypotf(x, 3.f), hypot(x, 3.), -9, 9, 3)         \
   X(rhypotf(x, 3.f), 1 / hypot(x, 3.), -9, 9, 2)         \
-  X(norm3df(x, 1.f, 2.f), sqrt(x* x + 5), -9, 9, 3)         \
+  X(norm3df(x, 1.f, 2.f), sqrt(x * x + 5), -9, 9, 3)         \
   X(erff(x), erf(x), -4, 4, 2)         \
   X(erfcf(x), erfc(x), -3, 9, 4)         \
-  X(erfcxf(x), exp(x* x) * erfc(x), 0, 9, 4)         \
+  X(erfcxf(x), exp(x * x) * erfc(x), 0, 9, 4)         \
   X(normcdff(x), erfc(-x / sqrt(2.)) / 2, -8, 5, 5)         \
   X(tgammaf(x), tgamma(x), 0, 30, 5)         \
   X(lgammaf(x), lgamma(x), 3, 99, 6)         \
-  X(sinpif(x), sin(M_PI* x), -0.9, 0.9, 1)         \
-  X(cospif(x), cos(M_PI* x), -0.4, 0.4, 1)         \
+  X(sinpif(x), sin(M_PI * x), -0.9, 0.9, 1)         \
+  X(cospif(x), cos(M_PI * x), -0.4, 0.4, 1)         \
   X(__expf(x), exp(x), -4, 4, 6)         \
   X(__logf(x), log(x), 3, 999, 3)         \
   X(__fdividef(x, 7.f), x / 7, -99, 99, 2)
