@@ -21,7 +21,6 @@
 enum cudaError {
 #define HEDDLE_ERROR(name, number, text) name = number,
 #include "heddle/errors.def"
-  cudaErrorApiFailureBase = 10000
 };
 typedef enum cudaError cudaError_t;
 

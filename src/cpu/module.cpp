@@ -1,6 +1,5 @@
 #include "cpu/module.h"
 
-#include <cxxabi.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -17,17 +16,6 @@ constexpr int kComputeCapability = 90;
 
 bool needsCode(const Variant& variant) {
   return variant.code.load() == nullptr || (!variant.exact && variant.totalTime.load() >= kHotTime);
-}
-
-// "void ns::scale<float>(float*, int)" becomes "ns::scale<float>".
-std::string_view withoutSignature(std::string_view name) {
-  if (name.starts_with("void ")) name.remove_prefix(5);
-  int depth = 0;
-  for (std::size_t i = name.size(); name.ends_with(')') && i-- > 0;) {
-    depth += int(name[i] == ')') - int(name[i] == '(');
-    if (depth == 0) return name.substr(0, i);
-  }
-  return name;
 }
 
 }  // namespace
@@ -51,13 +39,7 @@ Kernel::Kernel(Module& module, const ptx::Function& function)
   traits_.binaryTarget = kComputeCapability;
 }
 
-std::string Kernel::displayName() const {
-  // A plain name such as "f" would be taken for a type.
-  if (!function_.name.starts_with("_Z")) return function_.name;
-  const std::unique_ptr<char, decltype(&std::free)> demangled(
-      abi::__cxa_demangle(function_.name.c_str(), nullptr, nullptr, nullptr), &std::free);
-  return demangled ? std::string(withoutSignature(demangled.get())) : function_.name;
-}
+std::string Kernel::displayName() const { return device::sourceName(function_.name); }
 
 Variant& Kernel::prepare(const Variant::Key& key) {
   Variant* variant = latest_.load();

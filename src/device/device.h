@@ -145,6 +145,7 @@ struct Identity {
   std::string name;
   std::array<char, 16> uuid{};
   std::size_t memoryBytes = 0;
+  int driverVersion = 13000;
 };
 
 class Device {
@@ -154,6 +155,14 @@ class Device {
   // These two are cheap, and start nothing. device/h100.h has an H100's attributes.
   [[nodiscard]] virtual Identity identity() const = 0;
   [[nodiscard]] virtual std::optional<int> attribute(cudaDeviceAttr attribute) const = 0;
+
+  // A device starts by itself when it is first needed. Programs ask for it early, so that the
+  // delay stays out of their timings.
+  virtual Error start() { return cudaSuccess; }
+  // A hint: the cudaDeviceSchedule flag that says how the host should wait.
+  virtual Error setScheduling(unsigned /*flag*/) { return cudaSuccess; }
+  // Tells an attached profiler, if there is one, to record or to pause.
+  virtual Error setProfiling(bool /*enabled*/) { return cudaSuccess; }
 
   // After a kernel's fault, queued work is dropped, and whatever waits or queries returns the
   // error until reset(). The runtime remembers the error and fails the other calls itself.
@@ -215,5 +224,13 @@ class Device {
 
 // Writes "heddle: MESSAGE" as one line on stderr.
 void report(std::string_view message);
+
+// A kernel's name as its author wrote it, for messages.
+std::string sourceName(const std::string& symbol);
+
+// Whether the error comes from a kernel's fault, and so lasts until the device is reset.
+bool isSticky(Error error);
+const char* errorName(Error error);
+const char* errorText(Error error);
 
 }  // namespace heddle::device

@@ -13,17 +13,38 @@ constexpr std::size_t roundUp(std::size_t value, std::size_t unit) {
 
 std::size_t sizeOf(cudaDeviceAttr name) { return attribute(name).value_or(0); }
 
+struct LimitRule {
+  std::size_t least = 0;
+  std::size_t most = 0;
+  std::size_t unit = 1;
+  bool clamps = false;  // Otherwise a value above `most` is refused.
+};
+
+// In the order of cudaLimit.
+constexpr std::array<LimitRule, 7> kLimitRules = {{
+    {.most = 511 << 10, .unit = 16},
+    {.least = 512 << 10, .most = 1UL << 31, .unit = 256, .clamps = true},
+    {.least = 4 << 20, .most = 17681179680, .unit = 64 << 10, .clamps = true},
+    {},
+    {.least = 32, .most = INT_MAX},
+    {.most = 128},
+    {.most = 32768000, .unit = 3276800},
+}};
+
+Error checkLimit(cudaLimit limit) {
+  if (limit == cudaLimitDevRuntimeSyncDepth) return cudaErrorUnsupportedLimit;
+  return static_cast<std::size_t>(limit) < kLimitRules.size() ? cudaSuccess : cudaErrorInvalidValue;
+}
+
 }  // namespace
 
 std::optional<int> attribute(cudaDeviceAttr attribute) {
-  // NOLINTBEGIN(bugprone-branch-clone): many attributes have equal values.
   switch (attribute) {
 #define HEDDLE_ATTRIBUTE(name, number, h100) \
   case cudaDevAttr##name: return h100;
 #include <heddle/device_attributes.def>
     default: return std::nullopt;
   }
-  // NOLINTEND(bugprone-branch-clone)
 }
 
 // A block takes whole warps, registers in units of 256 from one of the multiprocessor's four
@@ -52,12 +73,17 @@ int countResidentBlocks(const KernelTraits& kernel, int blockThreads,
 }
 
 Error Limits::get(cudaLimit limit, std::size_t& value) const {
+  if (const Error error = checkLimit(limit)) return error;
   value = values_.at(limit);
   return cudaSuccess;
 }
 
 Error Limits::set(cudaLimit limit, std::size_t value) {
-  values_.at(limit) = value;
+  if (const Error error = checkLimit(limit)) return error;
+  const LimitRule& rule = kLimitRules.at(limit);
+  if (value > rule.most && !rule.clamps) return cudaErrorInvalidValue;
+  values_.at(limit) =
+      std::min(roundUp(std::clamp(value, rule.least, rule.most), rule.unit), rule.most);
   return cudaSuccess;
 }
 

@@ -1,0 +1,19 @@
+add_library(heddle_per_thread_api OBJECT api/stream_work.cpp)
+target_compile_definitions(heddle_per_thread_api PRIVATE CUDA_API_PER_THREAD_DEFAULT_STREAM)
+target_link_libraries(heddle_per_thread_api PRIVATE heddle_device)
+
+add_library(heddle_runtime SHARED
+  allocations.cpp context.cpp devices.cpp failure.cpp kernels.cpp memory.cpp platform.cpp pools.cpp
+  programs.cpp streams.cpp transfers.cpp
+  api/devices.cpp api/kernels.cpp api/resources.cpp api/stream_work.cpp)
+target_include_directories(heddle_runtime PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(heddle_runtime PRIVATE
+  heddle_per_thread_api heddle_container heddle_cpu heddle_device heddle_gpu Threads::Threads)
+set_target_properties(heddle_runtime PROPERTIES OUTPUT_NAME heddle)
+
+# The library stays when a plug-in that brought it in is closed, since its threads may be running.
+# It exports the C API alone, which also leaves the loader little to do at start-up.
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(heddle_runtime PRIVATE
+  LINKER:-z,nodelete LINKER:--no-undefined LINKER:-Bsymbolic LINKER:--version-script=${exports})
+set_property(TARGET heddle_runtime APPEND PROPERTY LINK_DEPENDS ${exports})

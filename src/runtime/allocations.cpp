@@ -1,0 +1,45 @@
+// Ranges never overlap, so keyed by their ends, the first end above an address is the only range
+// that can contain it.
+
+#include "runtime/allocations.h"
+
+#include "runtime/tables.h"
+
+namespace heddle::runtime {
+
+AllocationTable& AllocationTable::instance() { return immortal<AllocationTable>(); }
+
+void AllocationTable::add(const Allocation& allocation) {
+  const std::scoped_lock lock(mutex_);
+  byEnd_.insert_or_assign(allocation.base + allocation.bytes, allocation);
+}
+
+std::optional<Allocation> AllocationTable::find(Address address, std::size_t bytes) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = byEnd_.upper_bound(address);
+  if (found == byEnd_.end()) return std::nullopt;
+  const Allocation& allocation = found->second;
+  if (allocation.base > address && allocation.base - address >= bytes) return std::nullopt;
+  return allocation;
+}
+
+bool AllocationTable::remove(Address base) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = byEnd_.upper_bound(base);
+  if (found == byEnd_.end() || found->second.base != base) return false;
+  byEnd_.erase(found);
+  return true;
+}
+
+std::vector<Allocation> AllocationTable::removeAllOf(const Context& context) {
+  std::vector<Allocation> removed;
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(byEnd_, [&](const auto& entry) {
+    if (entry.second.context != &context) return false;
+    removed.push_back(entry.second);
+    return true;
+  });
+  return removed;
+}
+
+}  // namespace heddle::runtime

@@ -1,0 +1,97 @@
+// The state that the runtime keeps for each device.
+
+#include "runtime/context.h"
+
+#include <bit>
+
+#include "runtime/tables.h"
+
+namespace heddle::runtime {
+namespace {
+
+thread_local bool inHostFunction = false;
+
+// The attributes for x, y and z have consecutive numbers.
+device::Dim3 dimensions(const Context& context, cudaDeviceAttr x) {
+  const auto along = [&](int axis) {
+    return static_cast<std::uint32_t>(context.attribute(static_cast<cudaDeviceAttr>(x + axis)));
+  };
+  return {along(0), along(1), along(2)};
+}
+
+}  // namespace
+
+std::uintptr_t nextHandleNumber() {
+  static std::atomic<std::uintptr_t> next = 0x1000;
+  return next.fetch_add(alignof(std::max_align_t));
+}
+
+Context::Context(device::Device& device, int number) : device_(device), number_(number) {
+  launchLimits_.grid = dimensions(*this, cudaDevAttrMaxGridDimX);
+  launchLimits_.block = dimensions(*this, cudaDevAttrMaxBlockDimX);
+  launchLimits_.sharedBytes = attribute(cudaDevAttrMaxSharedMemoryPerBlock);
+  launchLimits_.optInSharedBytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+}
+
+int Context::attribute(cudaDeviceAttr attribute) const {
+  const std::optional<int> value = device_.attribute(attribute);
+  require(value.has_value());
+  return *value;
+}
+
+device::Device& Context::use() const {
+  requireOutsideHostFunction();
+  const cudaError_t error = stickyError_;
+  require(error == cudaSuccess, error);
+  return device_;
+}
+
+void Context::check(device::Error error) {
+  if (error == cudaSuccess) return;
+  if (device::isSticky(error)) stickyError_ = error;
+  fail(error);
+}
+
+bool Context::isReady(device::Error error) {
+  if (error == cudaErrorNotReady) return false;
+  check(error);
+  return true;
+}
+
+void Context::setFlags(unsigned flags) {
+  constexpr unsigned kKept =
+      cudaDeviceScheduleMask | cudaDeviceLmemResizeToMax | cudaDeviceSyncMemops;
+  const unsigned scheduling = flags & cudaDeviceScheduleMask;
+  requireFlags(flags, cudaDeviceMask);
+  require(std::popcount(scheduling) <= 1);
+  check(device_.setScheduling(scheduling));
+  flags_ = (flags & kKept) | cudaDeviceMapHost;
+}
+
+void Context::setCacheConfig(cudaFuncCache config) {
+  requireValid(config);
+  cacheConfig_ = config;
+}
+
+void Context::reset() {
+  stickyError_ = cudaSuccess;
+  flags_ = cudaDeviceMapHost;
+  cacheConfig_ = cudaFuncCachePreferNone;
+  check(device_.reset());
+}
+
+HostFunctionScope::HostFunctionScope() { inHostFunction = true; }
+
+HostFunctionScope::~HostFunctionScope() { inHostFunction = false; }
+
+void requireOutsideHostFunction() { require(!inHostFunction, cudaErrorNotPermitted); }
+
+void requireValid(cudaFuncCache config) {
+  require(static_cast<unsigned>(config) <= cudaFuncCachePreferEqual);
+}
+
+void requireValid(cudaSharedMemConfig config) {
+  require(static_cast<unsigned>(config) <= cudaSharedMemBankSizeEightByte);
+}
+
+}  // namespace heddle::runtime

@@ -1,0 +1,29 @@
+// Operations on a whole device: describing it, waiting for it, resetting it, and its peers.
+#pragma once
+
+#include <span>
+
+#include "runtime/context.h"
+
+namespace heddle::runtime {
+
+cudaDeviceProp describe(const device::Device& device);
+
+// The first device with at least the wanted compute capability and memory, or else the first.
+int chooseDevice(const cudaDeviceProp& wanted);
+
+void writeBusId(const Context& context, std::span<char> text);
+int findByBusId(const char* text);
+
+std::size_t getLimit(Context& context, cudaLimit limit);
+
+void synchronizeDevice(Context& context);
+
+// Frees all that the program made on the device. Variables get their initial values again.
+void resetDevice(Context& context);
+
+int peerAttribute(cudaDeviceP2PAttr attribute, Context& context, Context& peer);
+bool canAccessPeer(Context& context, Context& peer);
+void setPeerAccess(Context& context, Context& peer, bool enabled);
+
+}  // namespace heddle::runtime

@@ -1,0 +1,321 @@
+// Pools are built on a device's plain allocations and events, so they work alike on every device.
+// Sizes are rounded up to eight steps per power of two: a program whose sizes keep changing then
+// still reuses a few blocks.
+
+#include "runtime/pools.h"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <map>
+#include <mutex>
+#include <tuple>
+
+#include "runtime/memory.h"
+#include "runtime/platform.h"
+#include "runtime/tables.h"
+
+namespace heddle::runtime {
+namespace {
+
+constexpr std::size_t kUnlimited = std::numeric_limits<std::size_t>::max() / 2;
+
+std::size_t blockBytesFor(std::size_t bytes) {
+  const std::size_t step = std::max<std::size_t>(std::bit_floor(bytes) / 8, 512);
+  return (bytes + step - 1) / step * step;
+}
+
+struct Gauge {
+  std::uint64_t current = 0;
+  std::uint64_t high = 0;
+
+  void add(std::size_t bytes) { high = std::max(high, current += bytes); }
+};
+
+struct IdleBlock {
+  Address address;
+  std::uint64_t stream;
+  std::unique_ptr<device::Event> freed;
+};
+
+}  // namespace
+
+class Pool {
+ public:
+  Pool(Context& context, std::size_t maxBytes) : context_(context), maxBytes_(maxBytes) {}
+
+  [[nodiscard]] Context& context() const { return context_; }
+
+  Address allocate(std::size_t bytes, const Stream& stream) {
+    require(bytes <= maxBytes_, cudaErrorMemoryAllocation);
+    const std::size_t blockBytes = blockBytesFor(bytes);
+    std::unique_lock lock(mutex_);
+    require(used_.current <= maxBytes_ - bytes, cudaErrorMemoryAllocation);
+    Address address = reuse(blockBytes, stream);
+    if (address == 0) {
+      lock.unlock();
+      address = allocateOnDevice(context_, MemoryKind::Device, blockBytes);
+      lock.lock();
+      reserved_.add(blockBytes);
+    }
+    used_.add(bytes);
+    return address;
+  }
+
+  // Takes in a block, from any pool or none, that the stream's queued work may still use.
+  void keep(Address address, std::size_t blockBytes, const Stream& stream) {
+    IdleBlock block = {address, stream.id(), nullptr};
+    context_.check(context_.device().createEvent({.timed = false}, block.freed));
+    context_.check(context_.device().recordEvent(*block.freed, stream.native()));
+    const std::scoped_lock lock(mutex_);
+    idle_.emplace(blockBytes, std::move(block));
+    reserved_.add(blockBytes);
+  }
+
+  void forget(const Allocation& allocation) {
+    const std::scoped_lock lock(mutex_);
+    used_.current -= allocation.bytes;
+    reserved_.current -= sizeOnDevice(allocation);
+  }
+
+  void trimTo(std::size_t keptBytes) {
+    const std::scoped_lock lock(mutex_);
+    for (auto block = idle_.begin(); block != idle_.end() && reserved_.current > keptBytes;) {
+      if (isPending(block->second)) {
+        ++block;
+        continue;
+      }
+      // A device fails to release only after a fault, and the reset then frees everything.
+      std::ignore =
+          context_.device().release(MemoryKind::Device, block->second.address, block->first);
+      reserved_.current -= block->first;
+      block = idle_.erase(block);
+    }
+  }
+
+  void trimToThreshold() { trimTo(attribute(cudaMemPoolAttrReleaseThreshold)); }
+
+  bool hasIdleBlocks() {
+    const std::scoped_lock lock(mutex_);
+    return !idle_.empty();
+  }
+
+  // The blocks of a destroyed pool wait in its heir, and so do those that are freed later.
+  void bequeath(Pool& heir) {
+    const std::scoped_lock lock(mutex_, heir.mutex_);
+    for (const auto& [blockBytes, block] : idle_) heir.reserved_.add(blockBytes);
+    heir.idle_.merge(idle_);
+    destroyed_ = true;
+  }
+
+  [[nodiscard]] bool isDestroyed() const { return destroyed_; }
+
+  std::uint64_t attribute(cudaMemPoolAttr name) {
+    const std::scoped_lock lock(mutex_);
+    return storageOf(name);
+  }
+
+  void setAttribute(cudaMemPoolAttr name, std::uint64_t value) {
+    require(name != cudaMemPoolAttrReservedMemCurrent && name != cudaMemPoolAttrUsedMemCurrent);
+    const std::scoped_lock lock(mutex_);
+    if (name == cudaMemPoolAttrReservedMemHigh || name == cudaMemPoolAttrUsedMemHigh) {
+      require(value == 0);
+      value = name == cudaMemPoolAttrUsedMemHigh ? used_.current : reserved_.current;
+    }
+    storageOf(name) = value;
+  }
+
+ private:
+  bool isPending(const IdleBlock& block) {
+    return context_.device().queryEvent(*block.freed) == cudaErrorNotReady;
+  }
+
+  // Returns 0 if no idle block will do.
+  Address reuse(std::size_t blockBytes, const Stream& stream) {
+    for (auto [block, end] = idle_.equal_range(blockBytes); block != end; ++block) {
+      if (block->second.stream == stream.id() || !isPending(block->second)) {
+        return idle_.extract(block).mapped().address;
+      }
+    }
+    return 0;
+  }
+
+  std::uint64_t& storageOf(cudaMemPoolAttr name) {
+    switch (name) {
+      case cudaMemPoolReuseFollowEventDependencies:
+      case cudaMemPoolReuseAllowOpportunistic:
+      case cudaMemPoolReuseAllowInternalDependencies: return reuseHints_.at(name - 1);
+      case cudaMemPoolAttrReleaseThreshold: return releaseThreshold_;
+      case cudaMemPoolAttrReservedMemCurrent: return reserved_.current;
+      case cudaMemPoolAttrReservedMemHigh: return reserved_.high;
+      case cudaMemPoolAttrUsedMemCurrent: return used_.current;
+      case cudaMemPoolAttrUsedMemHigh: return used_.high;
+      default: fail(cudaErrorInvalidValue);
+    }
+  }
+
+  Context& context_;
+  std::size_t maxBytes_;
+  std::atomic<bool> destroyed_ = false;
+  std::mutex mutex_;
+  std::multimap<std::size_t, IdleBlock> idle_;  // By size.
+  Gauge reserved_;
+  Gauge used_;
+  std::uint64_t releaseThreshold_ = 0;
+  std::array<std::uint64_t, 3> reuseHints_ = {1, 1, 1};
+};
+
+namespace {
+
+using PoolTable = HandleTable<cudaMemPool_t, Pool>;
+
+struct ChosenPools {
+  struct OfDevice {
+    cudaMemPool_t standard = nullptr;
+    cudaMemPool_t current = nullptr;
+  };
+  std::mutex mutex;
+  std::map<const Context*, OfDevice> byDevice;
+};
+
+std::shared_ptr<Pool> findPool(cudaMemPool_t handle) {
+  return immortal<PoolTable>().get(handle, cudaErrorInvalidValue);
+}
+
+std::vector<std::shared_ptr<Pool>> poolsOf(const Context& context) {
+  return immortal<PoolTable>().select(
+      [&](const Pool& pool) { return &pool.context() == &context; });
+}
+
+// The reuse hints are ints, and the other attributes 64 bits wide.
+bool isInt(cudaMemPoolAttr attribute) { return attribute < cudaMemPoolAttrReleaseThreshold; }
+
+}  // namespace
+
+cudaMemPool_t defaultPool(Context& context) {
+  auto& chosen = immortal<ChosenPools>();
+  const std::scoped_lock lock(chosen.mutex);
+  cudaMemPool_t& handle = chosen.byDevice[&context].standard;
+  if (handle == nullptr)
+    handle = immortal<PoolTable>().add(std::make_shared<Pool>(context, kUnlimited));
+  return handle;
+}
+
+cudaMemPool_t currentPool(Context& context) {
+  cudaMemPool_t standard = defaultPool(context);
+  auto& chosen = immortal<ChosenPools>();
+  const std::scoped_lock lock(chosen.mutex);
+  cudaMemPool_t current = chosen.byDevice[&context].current;
+  return immortal<PoolTable>().find(current) ? current : standard;
+}
+
+void setCurrentPool(Context& context, cudaMemPool_t handle) {
+  require(&findPool(handle)->context() == &context);
+  auto& chosen = immortal<ChosenPools>();
+  const std::scoped_lock lock(chosen.mutex);
+  chosen.byDevice[&context].current = handle;
+}
+
+cudaMemPool_t createPool(const cudaMemPoolProps& properties) {
+  const cudaMemLocation location = properties.location;
+  require(properties.allocType != cudaMemAllocationTypeInvalid &&
+          location.type != cudaMemLocationTypeInvalid);
+  if (properties.allocType != cudaMemAllocationTypePinned ||
+      location.type != cudaMemLocationTypeDevice) {
+    failUnsupported("a pool of host or managed memory");
+  }
+  if (properties.handleTypes != cudaMemHandleTypeNone)
+    failUnsupported("a pool that is shared between processes");
+  require(location.id >= 0 && location.id < deviceCount());
+  const std::size_t maxBytes =
+      properties.maxSize == 0 ? kUnlimited : std::min(properties.maxSize, kUnlimited);
+  return immortal<PoolTable>().add(std::make_shared<Pool>(contextAt(location.id), maxBytes));
+}
+
+void destroyPool(cudaMemPool_t handle) {
+  const auto pool = findPool(handle);
+  cudaMemPool_t standard = defaultPool(pool->context());
+  require(handle != standard);
+  immortal<PoolTable>().remove(handle);
+  pool->trimTo(0);
+  pool->bequeath(*findPool(standard));
+}
+
+void trimPool(cudaMemPool_t handle, std::size_t keptBytes) { findPool(handle)->trimTo(keptBytes); }
+
+void getPoolAttribute(cudaMemPool_t handle, cudaMemPoolAttr attribute, void* value) {
+  require(value != nullptr);
+  const std::uint64_t found = findPool(handle)->attribute(attribute);
+  if (isInt(attribute)) {
+    *static_cast<int*>(value) = static_cast<int>(found);
+  } else {
+    *static_cast<std::uint64_t*>(value) = found;
+  }
+}
+
+void setPoolAttribute(cudaMemPool_t handle, cudaMemPoolAttr attribute, const void* value) {
+  require(value != nullptr);
+  findPool(handle)->setAttribute(attribute, isInt(attribute)
+                                                ? *static_cast<const int*>(value)
+                                                : *static_cast<const std::uint64_t*>(value));
+}
+
+void* allocateInOrder(cudaMemPool_t handle, std::size_t bytes, Stream& stream) {
+  const auto pool = findPool(handle);
+  if (bytes == 0) return nullptr;
+  const Address base = pool->allocate(bytes, stream);
+  AllocationTable::instance().add(
+      {.base = base, .bytes = bytes, .context = &pool->context(), .pool = pool});
+  return pointerTo(base);
+}
+
+void freeInOrder(void* pointer, Stream& stream) {
+  if (pointer == nullptr) return;
+  const Allocation allocation = findFreeable(pointer);
+  if (allocation.kind != MemoryKind::Device || allocation.context != &stream.context()) {
+    stream.synchronize();
+    freeDevice(pointer);
+    return;
+  }
+  require(AllocationTable::instance().remove(allocation.base));
+  auto pool = allocation.pool;
+  if (pool) pool->forget(allocation);
+  if (!pool || pool->isDestroyed()) pool = findPool(defaultPool(stream.context()));
+  pool->keep(allocation.base, sizeOnDevice(allocation), stream);
+}
+
+Address allocateOnDevice(Context& context, MemoryKind kind, std::size_t bytes) {
+  device::Device& device = context.use();
+  Address address = 0;
+  device::Error error = device.allocate(kind, bytes, address);
+  if (error == cudaErrorMemoryAllocation) {
+    for (const auto& pool : poolsOf(context)) {
+      if (!pool->hasIdleBlocks()) continue;
+      context.check(device.synchronize());
+      pool->trimTo(0);
+    }
+    error = device.allocate(kind, bytes, address);
+  }
+  context.check(error);
+  return address;
+}
+
+std::size_t sizeOnDevice(const Allocation& allocation) {
+  return allocation.pool ? blockBytesFor(allocation.bytes) : allocation.bytes;
+}
+
+void noteFreed(const Allocation& allocation) { allocation.pool->forget(allocation); }
+
+void trimPools(Context& context) {
+  for (const auto& pool : poolsOf(context)) pool->trimToThreshold();
+}
+
+void destroyPools(Context& context) {
+  for (const auto& pool : poolsOf(context)) pool->trimTo(0);
+  immortal<PoolTable>().removeIf([&](const Pool& pool) { return &pool.context() == &context; });
+  auto& chosen = immortal<ChosenPools>();
+  const std::scoped_lock lock(chosen.mutex);
+  chosen.byDevice.erase(&context);
+}
+
+}  // namespace heddle::runtime

@@ -1,0 +1,35 @@
+// Allocation in stream order. A freed block waits in its pool, where the same stream can take it
+// again at once, and any other stream once the work before the free is over.
+#pragma once
+
+#include <cstddef>
+
+#include "runtime/allocations.h"
+#include "runtime/streams.h"
+
+namespace heddle::runtime {
+
+cudaMemPool_t defaultPool(Context& context);
+cudaMemPool_t currentPool(Context& context);
+void setCurrentPool(Context& context, cudaMemPool_t handle);
+cudaMemPool_t createPool(const cudaMemPoolProps& properties);
+void destroyPool(cudaMemPool_t handle);
+void trimPool(cudaMemPool_t handle, std::size_t keptBytes);
+void getPoolAttribute(cudaMemPool_t handle, cudaMemPoolAttr attribute, void* value);
+void setPoolAttribute(cudaMemPool_t handle, cudaMemPoolAttr attribute, const void* value);
+
+void* allocateInOrder(cudaMemPool_t handle, std::size_t bytes, Stream& stream);
+void freeInOrder(void* pointer, Stream& stream);
+
+// Allocates on the device, which takes back the pools' idle blocks if it is out of memory.
+Address allocateOnDevice(Context& context, MemoryKind kind, std::size_t bytes);
+// A pool rounds its blocks up, so this may be more than the program asked for.
+std::size_t sizeOnDevice(const Allocation& allocation);
+// Tells a pool that one of its allocations went straight back to the device.
+void noteFreed(const Allocation& allocation);
+
+// Returns to the device what each pool holds beyond its release threshold.
+void trimPools(Context& context);
+void destroyPools(Context& context);
+
+}  // namespace heddle::runtime

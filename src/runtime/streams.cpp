@@ -1,0 +1,208 @@
+// The tables of streams and events, and each device's default streams.
+
+#include "runtime/streams.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "runtime/platform.h"
+#include "runtime/tables.h"
+
+namespace heddle::runtime {
+namespace {
+
+struct Event {
+  Context& context;
+  std::unique_ptr<device::Event> native;
+  bool timed;
+  std::atomic<bool> recorded = false;
+};
+
+using StreamTable = HandleTable<cudaStream_t, Stream>;
+using EventTable = HandleTable<cudaEvent_t, Event>;
+
+class DefaultStreams {
+ public:
+  DefaultStreams() {
+    for (int number = 0; number < deviceCount(); ++number) {
+      legacy_.push_back(std::make_shared<Stream>(contextAt(number), nullptr, cudaStreamDefault, 0));
+      // A thread_local would destroy the main thread's stream before static destructors can use it.
+      const auto destroy = [](void* handle) {
+        immortal<StreamTable>().remove(static_cast<cudaStream_t>(handle));
+      };
+      require(pthread_key_create(&perThread_.emplace_back(), destroy) == 0,
+              cudaErrorOperatingSystem);
+    }
+  }
+
+  [[nodiscard]] std::shared_ptr<Stream> legacy(const Context& context) const {
+    return legacy_[context.number()];
+  }
+
+  std::shared_ptr<Stream> perThread(Context& context) const {
+    const pthread_key_t key = perThread_[context.number()];
+    auto* handle = static_cast<cudaStream_t>(pthread_getspecific(key));
+    if (auto stream = immortal<StreamTable>().find(handle)) return stream;
+    handle = createStream(context, cudaStreamDefault, 0);
+    pthread_setspecific(key, handle);
+    return immortal<StreamTable>().get(handle);
+  }
+
+ private:
+  std::vector<std::shared_ptr<Stream>> legacy_;
+  std::vector<pthread_key_t> perThread_;
+};
+
+int clampPriority(int priority) { return std::clamp(priority, kGreatestPriority, kLeastPriority); }
+
+std::shared_ptr<Event> findEvent(cudaEvent_t handle) {
+  auto event = immortal<EventTable>().get(handle);
+  event->context.use();
+  return event;
+}
+
+// The only flag for recording or waiting is "external", which needs a graph being captured.
+void requireNoEventFlags(unsigned flags) {
+  requireFlags(flags, cudaEventRecordExternal);
+  require(flags == 0, cudaErrorIllegalState);
+}
+
+}  // namespace
+
+Stream::Stream(Context& context, std::unique_ptr<device::Stream> native, unsigned flags,
+               int priority)
+    : context_(context), native_(std::move(native)), flags_(flags), id_(nextHandleNumber()) {
+  priority_.priority = priority;
+  syncPolicy_.syncPolicy = cudaSyncPolicyAuto;
+}
+
+cudaStreamAttrValue& Stream::storageOf(cudaStreamAttrID name) {
+  switch (name) {
+    case cudaStreamAttributePriority: return priority_;
+    case cudaStreamAttributeSynchronizationPolicy: return syncPolicy_;
+    case cudaStreamAttributeAccessPolicyWindow: return accessWindow_;
+    default: fail(cudaErrorInvalidValue);
+  }
+}
+
+cudaStreamAttrValue Stream::attribute(cudaStreamAttrID name) {
+  const std::scoped_lock lock(mutex_);
+  return storageOf(name);
+}
+
+void Stream::setAttribute(cudaStreamAttrID name, const cudaStreamAttrValue& value) {
+  const std::scoped_lock lock(mutex_);
+  storageOf(name) = value;
+  priority_.priority = clampPriority(priority_.priority);
+}
+
+void Stream::synchronize() { context_.check(context_.device().synchronizeStream(native())); }
+
+bool Stream::isIdle() { return context_.isReady(context_.device().queryStream(native())); }
+
+void Stream::record(cudaEvent_t handle, unsigned flags) {
+  const auto event = findEvent(handle);
+  require(&event->context == &context_, cudaErrorInvalidResourceHandle);
+  requireNoEventFlags(flags);
+  context_.check(context_.device().recordEvent(*event->native, native()));
+  event->recorded = true;
+}
+
+void Stream::waitFor(cudaEvent_t handle, unsigned flags) {
+  const auto event = findEvent(handle);
+  requireNoEventFlags(flags);
+  context_.check(context_.device().waitForEvent(*event->native, native()));
+}
+
+void Stream::addHostFunction(cudaHostFn_t function, void* userData) {
+  require(function != nullptr);
+  const auto run = [=](cudaError_t status) {
+    const HostFunctionScope scope;
+    if (status == cudaSuccess) function(userData);
+  };
+  context_.check(context_.device().callHost(run, native()));
+}
+
+void Stream::addCallback(cudaStream_t handle, cudaStreamCallback_t callback, void* userData) {
+  require(callback != nullptr);
+  const auto run = [=](cudaError_t status) {
+    const HostFunctionScope scope;
+    callback(handle, status, userData);
+  };
+  context_.check(context_.device().callHost(run, native()));
+}
+
+cudaStream_t createStream(Context& context, unsigned flags, int priority) {
+  requireFlags(flags, cudaStreamNonBlocking);
+  const device::StreamOptions options = {.blocking = flags == cudaStreamDefault,
+                                         .priority = clampPriority(priority)};
+  std::unique_ptr<device::Stream> native;
+  context.check(context.use().createStream(options, native));
+  return immortal<StreamTable>().add(
+      std::make_shared<Stream>(context, std::move(native), flags, options.priority));
+}
+
+void destroyStream(cudaStream_t handle) {
+  immortal<StreamTable>().get(handle)->context().use();
+  immortal<StreamTable>().remove(handle);
+}
+
+std::shared_ptr<Stream> findStream(cudaStream_t handle) {
+  std::shared_ptr<Stream> stream;
+  if (handle == cudaStreamLegacy || handle == cudaStreamPerThread) {
+    Context& context = currentContext();
+    const DefaultStreams& defaults = immortal<DefaultStreams>();
+    stream = handle == cudaStreamLegacy ? defaults.legacy(context) : defaults.perThread(context);
+  } else {
+    stream = immortal<StreamTable>().get(handle);
+  }
+  stream->context().use();
+  return stream;
+}
+
+cudaEvent_t createEvent(Context& context, unsigned flags) {
+  requireFlags(flags, cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess);
+  const device::EventOptions options = {.timed = (flags & cudaEventDisableTiming) == 0,
+                                        .sleepWhileWaiting = (flags & cudaEventBlockingSync) != 0};
+  require(!options.timed || (flags & cudaEventInterprocess) == 0);
+  std::unique_ptr<device::Event> native;
+  context.check(context.use().createEvent(options, native));
+  return immortal<EventTable>().add(
+      std::make_shared<Event>(context, std::move(native), options.timed));
+}
+
+void destroyEvent(cudaEvent_t handle) {
+  findEvent(handle);
+  immortal<EventTable>().remove(handle);
+}
+
+void synchronizeEvent(cudaEvent_t handle) {
+  const auto event = findEvent(handle);
+  event->context.check(event->context.device().synchronizeEvent(*event->native));
+}
+
+bool isEventComplete(cudaEvent_t handle) {
+  const auto event = findEvent(handle);
+  return event->context.isReady(event->context.device().queryEvent(*event->native));
+}
+
+bool measureElapsed(cudaEvent_t start, cudaEvent_t end, float& milliseconds) {
+  const auto first = findEvent(start);
+  const auto second = findEvent(end);
+  Context& context = first->context;
+  require(first->timed && first->recorded && second->timed && second->recorded &&
+              &second->context == &context,
+          cudaErrorInvalidResourceHandle);
+  return context.isReady(
+      context.device().elapsedMilliseconds(*first->native, *second->native, milliseconds));
+}
+
+void destroyStreamsAndEvents(Context& context) {
+  immortal<EventTable>().removeIf([&](const Event& event) { return &event.context == &context; });
+  immortal<StreamTable>().removeIf(
+      [&](const Stream& stream) { return &stream.context() == &context; });
+}
+
+}  // namespace heddle::runtime

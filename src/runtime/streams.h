@@ -1,0 +1,69 @@
+// Streams, events and host functions. The device orders the work; this adds handles and the rules
+// about flags.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+
+#include "runtime/context.h"
+
+namespace heddle::runtime {
+
+// Every GPU that Heddle runs on has this range. Lower is more urgent.
+inline constexpr int kLeastPriority = 0;
+inline constexpr int kGreatestPriority = -5;
+
+class Stream {
+ public:
+  // `native` is null for the legacy default stream.
+  Stream(Context& context, std::unique_ptr<device::Stream> native, unsigned flags, int priority);
+
+  [[nodiscard]] Context& context() const { return context_; }
+  [[nodiscard]] device::Stream* native() const { return native_.get(); }
+  [[nodiscard]] unsigned flags() const { return flags_; }
+  [[nodiscard]] std::uint64_t id() const { return id_; }
+
+  // These are hints. They are kept, so that a program reads back what it set.
+  cudaStreamAttrValue attribute(cudaStreamAttrID name);
+  void setAttribute(cudaStreamAttrID name, const cudaStreamAttrValue& value);
+
+  void synchronize();
+  bool isIdle();
+  void record(cudaEvent_t handle, unsigned flags);
+  void waitFor(cudaEvent_t handle, unsigned flags);
+  // After a kernel's fault a host function is skipped, while a callback is told the error.
+  void addHostFunction(cudaHostFn_t function, void* userData);
+  void addCallback(cudaStream_t handle, cudaStreamCallback_t callback, void* userData);
+
+ private:
+  cudaStreamAttrValue& storageOf(cudaStreamAttrID name);
+
+  Context& context_;
+  std::unique_ptr<device::Stream> native_;
+  unsigned flags_;
+  std::uint64_t id_;
+  std::mutex mutex_;
+  cudaStreamAttrValue priority_{};
+  cudaStreamAttrValue syncPolicy_{};
+  cudaStreamAttrValue accessWindow_{};
+};
+
+cudaStream_t createStream(Context& context, unsigned flags, int priority);
+void destroyStream(cudaStream_t handle);
+
+// Takes cudaStreamLegacy and cudaStreamPerThread too, but not the null handle, whose meaning
+// depends on how the caller was compiled. Fails if the stream's device can't be used.
+std::shared_ptr<Stream> findStream(cudaStream_t handle);
+
+cudaEvent_t createEvent(Context& context, unsigned flags);
+void destroyEvent(cudaEvent_t handle);
+void synchronizeEvent(cudaEvent_t handle);
+bool isEventComplete(cudaEvent_t handle);
+// Returns false while either event is pending.
+bool measureElapsed(cudaEvent_t start, cudaEvent_t end, float& milliseconds);
+
+void destroyStreamsAndEvents(Context& context);
+
+}  // namespace heddle::runtime

@@ -1,0 +1,87 @@
+// The containers behind the runtime's global state.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/failure.h"
+
+namespace heddle::runtime {
+
+// The one T of the process. It is made on first use and never destroyed, because programs call the
+// runtime from static constructors and destructors, and from threads that outlive main.
+template <class T>
+T& immortal() {
+  static T& instance = *new T;
+  return instance;
+}
+
+// A map that threads share. A value that one thread has found outlives its removal by another, and
+// no value is destroyed under the lock.
+template <class Key, class T>
+class SharedTable {
+ public:
+  void insert(Key key, std::shared_ptr<T> value) {
+    const std::scoped_lock lock(mutex_);
+    values_.try_emplace(key, std::move(value));
+  }
+
+  // These two return null if the key is absent.
+  std::shared_ptr<T> find(Key key) const {
+    const std::scoped_lock lock(mutex_);
+    const auto found = values_.find(key);
+    return found == values_.end() ? nullptr : found->second;
+  }
+
+  std::shared_ptr<T> remove(Key key) {
+    const std::scoped_lock lock(mutex_);
+    auto node = values_.extract(key);
+    return node ? std::move(node.mapped()) : nullptr;
+  }
+
+  template <class Predicate>
+  std::vector<std::shared_ptr<T>> select(Predicate wanted) const {
+    std::vector<std::shared_ptr<T>> selected;
+    const std::scoped_lock lock(mutex_);
+    for (const auto& [key, value] : values_) {
+      if (wanted(*value)) selected.push_back(value);
+    }
+    return selected;
+  }
+
+  template <class Predicate>
+  void removeIf(Predicate unwanted) {
+    const auto keptAlive = select(unwanted);
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(values_, [&](const auto& entry) { return unwanted(*entry.second); });
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::unordered_map<Key, std::shared_ptr<T>> values_;
+};
+
+// A number that has never been a handle of any type, so a stale handle is always recognised.
+std::uintptr_t nextHandleNumber();
+
+// Objects that programs know by an opaque handle.
+template <class Handle, class T>
+class HandleTable : public SharedTable<Handle, T> {
+ public:
+  Handle add(std::shared_ptr<T> value) {
+    const auto handle = reinterpret_cast<Handle>(nextHandleNumber());
+    this->insert(handle, std::move(value));
+    return handle;
+  }
+
+  std::shared_ptr<T> get(Handle handle, cudaError_t error = cudaErrorInvalidResourceHandle) const {
+    auto value = this->find(handle);
+    require(value != nullptr, error);
+    return value;
+  }
+};
+
+}  // namespace heddle::runtime
