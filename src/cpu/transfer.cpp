@@ -19,7 +19,7 @@ namespace {
 constexpr std::uint64_t kBriefBytes = 64 << 10;
 constexpr std::uint64_t kUnitBytes = 64 << 10;  // What workers claim in multiples of.
 constexpr std::uint64_t kSharedBytes = 512 << 10;
-constexpr std::uint64_t kUncachedBytes = 16 << 20;
+constexpr std::uint64_t kCacheBytes = 32 << 20;  // A typical last level.
 
 struct Box {
   std::uint8_t* start = nullptr;
@@ -37,8 +37,10 @@ struct Box {
   }
 };
 
+enum class Stores : std::uint8_t { Library, Cached, Uncached };
+
 // Copies from `from`, or without one fills with `value`.
-void writeCached(std::uint8_t* to, const std::uint8_t* from, std::uint8_t value,
+void writeByLibrary(std::uint8_t* to, const std::uint8_t* from, std::uint8_t value,
                  std::size_t bytes) {
   if (from != nullptr) {
     std::memmove(to, from, bytes);
@@ -48,31 +50,50 @@ void writeCached(std::uint8_t* to, const std::uint8_t* from, std::uint8_t value,
 }
 
 #if defined(__x86_64__)
-void writeUncached(std::uint8_t* to, const std::uint8_t* from, std::uint8_t value,
-                   std::size_t bytes) {
+
+// Writes whole cache lines. `to` is aligned to one.
+template <Stores Kind>
+void writeLines(std::uint8_t* to, const std::uint8_t* from, std::uint8_t value, std::size_t bytes) {
+  constexpr std::size_t kVectors = kCacheLineBytes / sizeof(__m128i);
+  constexpr std::size_t kPrefetchBytes = 1024;
+  __m128i line[kVectors];
+  std::memset(line, value, sizeof(line));
+  for (std::size_t offset = 0; offset < bytes; offset += kCacheLineBytes) {
+    if (from != nullptr) {
+      if (Kind == Stores::Uncached) __builtin_prefetch(from + offset + kPrefetchBytes);
+      std::memcpy(line, from + offset, sizeof(line));
+    }
+    auto* vectors = reinterpret_cast<__m128i*>(to + offset);
+    for (std::size_t i = 0; i < kVectors; ++i) {
+      Kind == Stores::Uncached ? _mm_stream_si128(vectors + i, line[i])
+                               : _mm_store_si128(vectors + i, line[i]);
+    }
+    asm("" ::: "memory");  // Or the compiler turns the loop back into memcpy.
+  }
+  if (Kind == Stores::Uncached) _mm_sfence();
+}
+
+void writeRow(Stores stores, std::uint8_t* to, const std::uint8_t* from, std::uint8_t value,
+              std::size_t bytes) {
+  if (stores == Stores::Library) return writeByLibrary(to, from, value, bytes);
   const auto source = [&](std::size_t offset) { return from != nullptr ? from + offset : nullptr; };
   const std::size_t head = std::min(bytes, -reinterpret_cast<std::size_t>(to) % kCacheLineBytes);
   const std::size_t tail = head + alignDown(bytes - head, kCacheLineBytes);
-  writeCached(to, from, value, head);
-  const auto stream = [&](auto vectorAt) {
-    for (std::size_t line = head; line < tail; line += kCacheLineBytes) {
-      for (std::size_t i = 0; i < kCacheLineBytes; i += sizeof(__m128i)) {
-        _mm_stream_si128(reinterpret_cast<__m128i*>(to + line + i), vectorAt(line + i));
-      }
-    }
-  };
-  if (from != nullptr) {
-    stream(
-        [&](std::size_t i) { return _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + i)); });
-  } else {
-    stream([&](std::size_t) { return _mm_set1_epi8(char(value)); });
-  }
-  writeCached(to + tail, source(tail), value, bytes - tail);
-  _mm_sfence();
+  const auto body =
+      stores == Stores::Uncached ? writeLines<Stores::Uncached> : writeLines<Stores::Cached>;
+  writeByLibrary(to, from, value, head);
+  body(to + head, source(head), value, tail - head);
+  writeByLibrary(to + tail, source(tail), value, bytes - tail);
 }
+
 #else
+
 // Arm processors notice by themselves that whole lines are being overwritten.
-constexpr auto writeUncached = writeCached;
+void writeRow(Stores /*stores*/, std::uint8_t* to, const std::uint8_t* from, std::uint8_t value,
+              std::size_t bytes) {
+  writeByLibrary(to, from, value, bytes);
+}
+
 #endif
 
 class Transfer final : public Operation {
@@ -110,12 +131,9 @@ class Transfer final : public Operation {
   }
 
   void work(Worker& /*worker*/, unsigned seat) override {
-    constexpr std::size_t kShortestUncachedRow = 16 << 10;  // Each row ends with a fence.
     const std::uint64_t bytes = bytesIn(extent_);
-    const bool uncached = bytes >= kUncachedBytes && extent_.rowBytes >= kShortestUncachedRow;
     ranges_.claimAll(seat, [&](std::uint64_t begin, std::uint64_t end) {
-      write(begin * kUnitBytes, std::min(end * kUnitBytes, bytes),
-            uncached ? writeUncached : writeCached);
+      write(begin * kUnitBytes, std::min(end * kUnitBytes, bytes));
       return true;
     });
   }
@@ -129,14 +147,28 @@ class Transfer final : public Operation {
     return from_.start != nullptr && from_.start < end(to_) && to_.start < end(from_);
   }
 
-  void write(std::uint64_t begin, std::uint64_t end,
-             decltype(&writeCached) writeRow = writeCached) const {
+  [[nodiscard]] Stores chooseStores() const {
+    constexpr std::size_t kShortestOwnRow = 2 << 10;
+    constexpr std::size_t kShortestUncachedRow = 16 << 10;  // Each row ends with a fence.
+    if (extent_.rowBytes < kShortestOwnRow || overlaps()) return Stores::Library;
+    const bool copying = from_.start != nullptr;
+    if (bytesIn(extent_) * (copying ? 2 : 1) >= kCacheBytes &&
+        extent_.rowBytes >= kShortestUncachedRow) {
+      return Stores::Uncached;
+    }
+    // On AMD's Zen 3, memcpy is 15 times slower if the destination is 16 bytes further into its
+    // page than the source. That is just where a large malloc lies, relative to device memory.
+    return copying ? Stores::Cached : Stores::Library;
+  }
+
+  void write(std::uint64_t begin, std::uint64_t end) const {
+    const Stores stores = chooseStores();
     std::size_t x = begin % extent_.rowBytes;
     std::size_t y = begin / extent_.rowBytes % extent_.rows;
     std::size_t z = begin / extent_.rowBytes / extent_.rows;
     while (begin < end) {
       const std::size_t bytes = std::min(extent_.rowBytes - x, end - begin);
-      writeRow(to_.at(x, y, z), from_.start != nullptr ? from_.at(x, y, z) : nullptr, value_,
+      writeRow(stores, to_.at(x, y, z), from_.start != nullptr ? from_.at(x, y, z) : nullptr, value_,
                bytes);
       begin += bytes;
       x = 0;

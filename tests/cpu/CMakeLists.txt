@@ -11,3 +11,11 @@ target_compile_definitions(cpu_tests PRIVATE SAMPLE_OBJECT="$<TARGET_OBJECTS:cpu
 target_link_libraries(cpu_tests PRIVATE heddle_cpu GTest::gtest_main)
 add_dependencies(cpu_tests cpu_sample_object)
 gtest_discover_tests(cpu_tests TEST_PREFIX cpu. DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
+
+heddle_program_test(faults.cu CPU_ONLY FULL_VARIANTS general)
+heddle_program_test(kernel_cache.cu CPU_ONLY)
+heddle_program_test(launches.cu CPU_ONLY ENVIRONMENT HEDDLE_THREADS=5 FULL_VARIANTS general)
+heddle_program_test(waiting_kernels.cu CPU_ONLY NAME waiting_kernels_1_worker
+                    ENVIRONMENT HEDDLE_THREADS=1)
+heddle_program_test(waiting_kernels.cu CPU_ONLY NAME waiting_kernels_5_workers
+                    ENVIRONMENT HEDDLE_THREADS=5)

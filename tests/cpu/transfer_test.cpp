@@ -49,7 +49,7 @@ class Transfers : public testing::Test {
 };
 
 TEST_F(Transfers, WriteTheirBoxAndNothingElse) {
-  const Extent extents[] = {{1},        {70'001},       {1'000'003},     {17'000'001},
+  const Extent extents[] = {{1},        {70'001},       {1'000'003},     {34'000'001},
                             {13, 7, 3}, {1001, 301, 5}, {20'011, 300, 3}};
   for (const Extent& extent : extents) {
     constexpr std::size_t kStart = 3;
