@@ -41,7 +41,7 @@ enum class Stores : std::uint8_t { Library, Cached, Uncached };
 
 // Copies from `from`, or without one fills with `value`.
 void writeByLibrary(std::uint8_t* to, const std::uint8_t* from, std::uint8_t value,
-                 std::size_t bytes) {
+                    std::size_t bytes) {
   if (from != nullptr) {
     std::memmove(to, from, bytes);
   } else {
@@ -168,8 +168,8 @@ class Transfer final : public Operation {
     std::size_t z = begin / extent_.rowBytes / extent_.rows;
     while (begin < end) {
       const std::size_t bytes = std::min(extent_.rowBytes - x, end - begin);
-      writeRow(stores, to_.at(x, y, z), from_.start != nullptr ? from_.at(x, y, z) : nullptr, value_,
-               bytes);
+      writeRow(stores, to_.at(x, y, z), from_.start != nullptr ? from_.at(x, y, z) : nullptr,
+               value_, bytes);
       begin += bytes;
       x = 0;
       if (++y == extent_.rows) {

@@ -1,5 +1,6 @@
 // Every block runs once, however wrong the device's estimate of a launch's time is. Registered
-// memory is reached directly and through a stored pointer. Output comes in block order, at exit too.
+// memory is reached directly and through a stored pointer. Output comes in block order, at exit
+// too.
 
 #include <initializer_list>
 #include <vector>

@@ -39,7 +39,8 @@ void testGridBarrier() {
   for (int i = 0; i < kBlocks; ++i) values[i] = i;
   rotate<<<kBlocks, 64>>>(values, mappedZeros<int>(1), kRounds);
   CHECK(cudaDeviceSynchronize());
-  for (int i = 0; i < kBlocks; ++i) EXPECT(values[kRounds * kBlocks + i] == (i + kRounds) % kBlocks);
+  for (int i = 0; i < kBlocks; ++i)
+    EXPECT(values[kRounds * kBlocks + i] == (i + kRounds) % kBlocks);
 }
 
 void testStreamsCopiesAndHost() {
