@@ -11,8 +11,6 @@ endif()
 target_link_libraries(heddle_cpu
   PUBLIC heddle_device heddle_ptx
   PRIVATE heddle_fmt heddle_xxhash Threads::Threads ${CMAKE_DL_LIBS})
-# Its threads and signal handlers outlive any dlclose.
-target_link_options(heddle_cpu INTERFACE LINKER:-z,nodelete)
 # Most of each file's compile time goes on the same few headers.
 set_target_properties(heddle_cpu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(general_block.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -54,21 +54,25 @@ void writeByLibrary(std::uint8_t* to, const std::uint8_t* from, std::uint8_t val
 // Writes whole cache lines. `to` is aligned to one.
 template <Stores Kind>
 void writeLines(std::uint8_t* to, const std::uint8_t* from, std::uint8_t value, std::size_t bytes) {
-  constexpr std::size_t kVectors = kCacheLineBytes / sizeof(__m128i);
+  using Line = __m128i[kCacheLineBytes / sizeof(__m128i)];
   constexpr std::size_t kPrefetchBytes = 1024;
-  __m128i line[kVectors];
-  std::memset(line, value, sizeof(line));
-  for (std::size_t offset = 0; offset < bytes; offset += kCacheLineBytes) {
-    if (from != nullptr) {
+  Line line;
+  const auto storeAt = [&](std::size_t offset) {
+    auto* vector = reinterpret_cast<__m128i*>(to + offset);
+    for (const __m128i part : line) {
+      Kind == Stores::Uncached ? _mm_stream_si128(vector++, part) : _mm_store_si128(vector++, part);
+    }
+    asm("" ::: "memory");  // Or the compiler turns the loop back into a call to the library.
+  };
+  if (from != nullptr) {
+    for (std::size_t offset = 0; offset < bytes; offset += sizeof(line)) {
       if (Kind == Stores::Uncached) __builtin_prefetch(from + offset + kPrefetchBytes);
       std::memcpy(line, from + offset, sizeof(line));
+      storeAt(offset);
     }
-    auto* vectors = reinterpret_cast<__m128i*>(to + offset);
-    for (std::size_t i = 0; i < kVectors; ++i) {
-      Kind == Stores::Uncached ? _mm_stream_si128(vectors + i, line[i])
-                               : _mm_store_si128(vectors + i, line[i]);
-    }
-    asm("" ::: "memory");  // Or the compiler turns the loop back into memcpy.
+  } else {
+    std::memset(line, value, sizeof(line));
+    for (std::size_t offset = 0; offset < bytes; offset += sizeof(line)) storeAt(offset);
   }
   if (Kind == Stores::Uncached) _mm_sfence();
 }
