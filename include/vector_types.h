@@ -59,6 +59,11 @@ typedef struct dim3 {
                                               unsigned int vz = 1)
       : x(vx), y(vy), z(vz) {}
   __host__ __device__ __HEDDLE_CONSTEXPR dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
+#ifdef __CUDA__
+  /* threadIdx and its kin convert to both uint3 and dim3, so dim3(threadIdx) would be ambiguous. */
+  template <class _Variable, class = typename _Variable::__builtin_variable>
+  __device__ explicit dim3(_Variable __v) : x(__v.x), y(__v.y), z(__v.z) {}
+#endif
   __host__ __device__ __HEDDLE_CONSTEXPR operator uint3() const {
 #if __cplusplus >= 201103L
     return uint3{x, y, z};

@@ -9,8 +9,9 @@
 #define __HEDDLE_DEVICE __device__ __HEDDLE_INLINE
 
 // For names that programs define themselves, such as atomicAdd(double*, double) for old GPUs. A
-// template neither clashes with the program's ordinary function nor wins against it.
-#define __HEDDLE_REPLACEABLE template <class = void>
+// template neither clashes with the program's ordinary function nor wins against it. Its parameter
+// is no type, so that `min<int>(a, b)` still means the standard library's.
+#define __HEDDLE_REPLACEABLE template <int = 0>
 
 // Binds a declaration to a function of the device library (src/devicelib).
 #define __HEDDLE_LIBRARY(name) __HEDDLE_SYMBOL(__heddle_##name)

@@ -16,6 +16,7 @@
 // loses wherever both would do.
 #define __HEDDLE_BUILTIN_VARIABLE(name, sreg, Own, Other)                                 \
   struct __heddle_##name {                                                                \
+    typedef void __builtin_variable;                                                      \
     __HEDDLE_AXIS(sreg, x)                                                                \
     __HEDDLE_AXIS(sreg, y)                                                                \
     __HEDDLE_AXIS(sreg, z)                                                                \

@@ -88,8 +88,24 @@ __HEDDLE_DEVICE __heddle::DoubleIfNumbers<_Tp, _Up> remquo(_Tp __x, _Up __y, int
   return ::remquo(static_cast<double>(__x), static_cast<double>(__y), __quotient);
 }
 
+// The standard library's is for the host only, which would make the call ambiguous in the device
+// pass over a __host__ __device__ function.
+__HEDDLE_DEVICE long double frexp(long double __x, int* __exponent) {
+  return ::frexp(static_cast<double>(__x), __exponent);
+}
+
 __HEDDLE_DEVICE float nanf(const char*) { return __builtin_nanf(""); }
 __HEDDLE_DEVICE double nan(const char*) { return __builtin_nan(""); }
+
+// The C library's own names for classification, which older programs call.
+#define __HEDDLE_CLASSIFY(name, builtin)                                          \
+  __HEDDLE_DEVICE int __##name##f(float __x) { return __builtin_##builtin(__x); } \
+  __HEDDLE_DEVICE int __##name(double __x) { return __builtin_##builtin(__x); }
+__HEDDLE_CLASSIFY(finite, isfinite)
+__HEDDLE_CLASSIFY(isinf, isinf)
+__HEDDLE_CLASSIFY(isnan, isnan)
+__HEDDLE_CLASSIFY(signbit, signbit)
+#undef __HEDDLE_CLASSIFY
 
 // The compiler makes the division approximate under --use_fast_math.
 __HEDDLE_DEVICE float fdividef(float __x, float __y) { return __x / __y; }

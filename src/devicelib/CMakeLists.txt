@@ -9,7 +9,7 @@ add_custom_command(
           --cuda-path=/nonexistent -Xclang -target-feature -Xclang +ptx87
           --no-default-config -nostdinc
           -std=c++20 -O2 -Wall -Wextra -fno-exceptions -fno-math-errno -ffp-contract=off
-          -fno-convergent-functions -fno-vectorize -fno-slp-vectorize
+          -fno-strict-aliasing -fno-convergent-functions -fno-vectorize -fno-slp-vectorize
           -I ${PROJECT_SOURCE_DIR}/src -I ${PROJECT_SOURCE_DIR}/include
           -MD -MF library.d -c -emit-llvm ${CMAKE_CURRENT_SOURCE_DIR}/library.cpp -o ${bitcode}
   DEPENDS library.cpp

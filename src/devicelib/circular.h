@@ -140,9 +140,7 @@ HEDDLE_INLINE Real tan(Real x) {
   const auto [rest, quarters] = reduceAngle(fabs(x));
   const auto [sine, cosine] = preciseSincosOfReduced(rest);
   const bool odd = (quarters & 1) != 0;
-  const Wide<Real> above = odd ? -cosine : sine;
-  const Wide<Real> below = odd ? sine : cosine;
-  return flipSign((above / below).rounded(), x);
+  return flipSign((select(odd, -cosine, sine) / select(odd, sine, cosine)).rounded(), x);
 }
 
 // eighths * pi / 4 + angle

@@ -61,7 +61,9 @@ def solve(fit: Fit, precision: int) -> list[Number]:
     middle, radius = (mp.mpf(fit.high) + fit.low) / 2, (mp.mpf(fit.high) - fit.low) / 2
     points = [middle + radius * mp.cospi(mp.mpf(2 * i + 1) / (2 * SAMPLES)) for i in range(SAMPLES)]
     values = [fit.function(x) for x in points]
-    scales = [abs(fit.weight(x) if fit.weight else 1 / y) for x, y in zip(points, values, strict=True)]
+    scales = [
+        abs(fit.weight(x) if fit.weight else 1 / y) for x, y in zip(points, values, strict=True)
+    ]
     known = [fit.function(center)] if fit.anchored else []
     tolerance = fit.tolerance * mp.mpf(2) ** -precision
 
@@ -72,7 +74,9 @@ def solve(fit: Fit, precision: int) -> list[Number]:
             terms = least_squares(powers, values, weights, known)
             errors = [
                 abs(mp.fdot(terms, column) - value) * scale
-                for column, value, scale in zip(zip(*powers, strict=True), values, scales, strict=True)
+                for column, value, scale in zip(
+                    zip(*powers, strict=True), values, scales, strict=True
+                )
             ]
             worst = max(errors)
             if worst > 10 * tolerance:
@@ -227,10 +231,22 @@ def gamma_fits() -> list[Fit]:
             mp.sqrt,
             0.05,
         ),
-        replace(near_zero, name="LgammaNearOne", comment="lgamma(1 + x), from -0.3 to 0.7",
-                function=lambda x: mp.loggamma(1 + x), low=-0.3, high=0.7),
-        replace(near_zero, name="LgammaNearTwo", comment="lgamma(2 + x), from -0.5 to 1",
-                function=lambda x: mp.loggamma(2 + x), low=-0.5, high=1),
+        replace(
+            near_zero,
+            name="LgammaNearOne",
+            comment="lgamma(1 + x), from -0.3 to 0.7",
+            function=lambda x: mp.loggamma(1 + x),
+            low=-0.3,
+            high=0.7,
+        ),
+        replace(
+            near_zero,
+            name="LgammaNearTwo",
+            comment="lgamma(2 + x), from -0.5 to 1",
+            function=lambda x: mp.loggamma(2 + x),
+            low=-0.5,
+            high=1,
+        ),
     ]
 
 
@@ -254,7 +270,9 @@ def bessel_pieces(name: str, function: Function, edges: list[float]) -> list[Fit
         if function(low) * function(high) < 0:
             center = mp.findroot(function, center)
         comment = f"{name}(x), from {low} to {high}"
-        fits.append(Fit(f"{name}Piece{index}", comment, function, low, high, None, 0.5, center, True))
+        fits.append(
+            Fit(f"{name}Piece{index}", comment, function, low, high, None, 0.5, center, True)
+        )
     return fits
 
 
@@ -271,17 +289,49 @@ def bessel_order_fits(order: int) -> list[Fit]:
 
     far = mp.mpf(1) / 64
     return [
-        Fit(f"Y{order}Regular", f"Y{order}(x) less its singular terms = x^{order} P(x^2), near 0",
-            regular_part, 0, 1.69 if order else 0.25, lambda _: 1),
-        Fit(f"Hankel{order}P", f"Hankel's P{order}(x) = P(1 / x^2), for x >= 8",
-            lambda z: hankel(z).real, 0, far, None, 1),
-        Fit(f"Hankel{order}Q", f"Hankel's Q{order}(x) = P(1 / x^2) / x, for x >= 8",
-            lambda z: hankel(z).imag / mp.sqrt(z), 0, far, mp.sqrt, 1),
-        Fit(f"I{order}Near", f"I{order}(x) = x^{order} P(x^2), for |x| <= 8",
-            lambda z: mp.besseli(order, mp.sqrt(z)) / mp.sqrt(z) ** order, 0, 64),
-        Fit(f"I{order}Far", f"I{order}(x) = exp(x) P(1 / x) / sqrt(x), for x >= 8",
-            lambda t: mp.besseli(order, 1 / t) * mp.exp(-1 / t) / mp.sqrt(t), 0, 0.125, None, 0.5,
-            0.0625),
+        Fit(
+            f"Y{order}Regular",
+            f"Y{order}(x) less its singular terms = x^{order} P(x^2), near 0",
+            regular_part,
+            0,
+            1.69 if order else 0.25,
+            lambda _: 1,
+        ),
+        Fit(
+            f"Hankel{order}P",
+            f"Hankel's P{order}(x) = P(1 / x^2), for x >= 8",
+            lambda z: hankel(z).real,
+            0,
+            far,
+            None,
+            1,
+        ),
+        Fit(
+            f"Hankel{order}Q",
+            f"Hankel's Q{order}(x) = P(1 / x^2) / x, for x >= 8",
+            lambda z: hankel(z).imag / mp.sqrt(z),
+            0,
+            far,
+            mp.sqrt,
+            1,
+        ),
+        Fit(
+            f"I{order}Near",
+            f"I{order}(x) = x^{order} P(x^2), for |x| <= 8",
+            lambda z: mp.besseli(order, mp.sqrt(z)) / mp.sqrt(z) ** order,
+            0,
+            64,
+        ),
+        Fit(
+            f"I{order}Far",
+            f"I{order}(x) = exp(x) P(1 / x) / sqrt(x), for x >= 8",
+            lambda t: mp.besseli(order, 1 / t) * mp.exp(-1 / t) / mp.sqrt(t),
+            0,
+            0.125,
+            None,
+            0.5,
+            0.0625,
+        ),
     ]
 
 

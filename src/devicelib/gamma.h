@@ -28,7 +28,7 @@ HEDDLE_INLINE Real tgamma(Real x) {
   const Wide<Real> product = exactSum(size, Real(1)) * exactSum(size, Real(2)) * size;
   const PreciseExp<Real> parts =
       preciseExp(stirlingLgamma(exactSum(size, Real(shifted ? kStirlingStart : 0))));
-  Wide<Real> significand = parts.significand() / (shifted ? product : one);
+  Wide<Real> significand = parts.significand() / select(shifted, product, one);
   int exponent = parts.exponent;
 
   if (x < 0) {

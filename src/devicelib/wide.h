@@ -36,6 +36,12 @@ HEDDLE_INLINE Wide<Real> exactProduct(Real a, Real b) {
   return {product, fma(a, b, -product)};
 }
 
+// Unlike ?: between two variables, this never puts them in memory.
+template <class Real>
+HEDDLE_INLINE Wide<Real> select(bool condition, Wide<Real> a, Wide<Real> b) {
+  return {condition ? a.high : b.high, condition ? a.low : b.low};
+}
+
 template <class Real>
 HEDDLE_INLINE Wide<Real> normalized(Wide<Real> a) {
   return exactOrderedSum(a.high, a.low);

@@ -1,0 +1,7 @@
+heddle_program_test(atomics.cu)
+heddle_program_test(c_library.cu)
+heddle_program_test(habits.cu FLAGS -std=c++11 -DN=1 -DM=1 -DK=1 -Dn=1 -Da=1 -Db=1 -Dmask=1)
+heddle_program_test(host_compiler.c CPU_ONLY)
+heddle_program_test(memory_access.cu)
+heddle_program_test(overloads.cu)
+heddle_program_test(packed_integers.cu)

@@ -1,0 +1,7 @@
+heddle_program_test(approximations.cu)
+heddle_program_test(circular.cu)
+heddle_program_test(elementary.cu)
+heddle_program_test(exact.cu)
+heddle_program_test(fast_math.cu FLAGS --use_fast_math)
+heddle_program_test(round_numbers.cu)
+heddle_program_test(special.cu)
