@@ -1,12 +1,14 @@
 #include "cpu/grid.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <thread>
+#include <utility>
 
 #include "cpu/rounding.h"
 #include "device/h100.h"

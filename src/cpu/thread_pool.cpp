@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <climits>
-#include <cstdlib>
+#include <mutex>
 #include <system_error>
 #include <thread>
 #include <utility>
