@@ -81,7 +81,8 @@ class Formatter {
 
   // %[flags][width][.precision][size]type
   void convert() {
-    const char* start = take(1).data();
+    const std::string_view start = rest_;
+    take(1);
     const std::string_view options = takeAll("#0-+ 123456789.*");
     const std::string_view size = takeAll("hlLzjt");
     const char type = rest_.empty() ? '\0' : take(1).front();
@@ -90,7 +91,7 @@ class Formatter {
       return;
     }
     if (count_ >= kMaxArguments || !isOneOf(type, "cdiouxXpeEfFgGaAs")) {
-      text_.append(start, rest_.data());
+      text_ += start.substr(0, start.size() - rest_.size());
       return;
     }
     const std::string prefix = fillStars(options);

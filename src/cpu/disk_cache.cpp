@@ -97,7 +97,7 @@ void DiskCache::write(const Digest& key, std::string_view object) const {
   const std::uint64_t sum = checksum(key, object);
   std::ofstream file(draft, std::ios::binary);
   file.write(reinterpret_cast<const char*>(&sum), sizeof(sum));
-  file.write(object.data(), std::ssize(object));
+  file << object;
   file.close();
   if (file) fs::rename(draft, path, error);
   if (!file || error) fs::remove(draft, error);

@@ -90,7 +90,8 @@ GroupLimits readGroupLimits(const std::string& membership, const std::string& ro
     const std::string list = "," + controllers + ",";
     const bool processors = unified || list.find(",cpu,") != std::string::npos;
     const bool memory = unified || list.find(",memory,") != std::string::npos;
-    const std::string hierarchy = root + (unified ? "" : "/") + controllers;
+    std::string hierarchy = root + "/";
+    hierarchy += controllers;
     while (true) {
       if (processors) readProcessorLimit(hierarchy + path, unified, limits);
       if (memory) readMemoryLimit(hierarchy + path, unified, limits);

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 #include <cstdlib>
+#include <utility>
 
 namespace heddle::cpu {
 namespace {

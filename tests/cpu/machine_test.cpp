@@ -9,37 +9,39 @@
 namespace heddle::cpu {
 namespace {
 
-TEST(GroupLimits, TheTightestAncestorCountsAndSharesRoundUp) {
+using Files = std::initializer_list<std::pair<const char*, const char*>>;
+
+GroupLimits limitsOf(const char* membership, Files files) {
   const ScratchFolder root;
-  root.write("membership", "0::/outer/inner\n");
-  root.write("outer/cpu.max", "250000 100000\n");
-  root.write("outer/memory.max", "max\n");
-  root.write("outer/inner/cpu.max", "max 100000\n");
-  root.write("outer/inner/memory.max", "4096\n");
-  root.write("memory.max", "8192\n");
-  const GroupLimits limits = readGroupLimits(root.path / "membership", root.path);
+  root.write("membership", membership);
+  for (const auto& [name, text] : files) root.write(name, text);
+  return readGroupLimits(root.path / "membership", root.path);
+}
+
+TEST(GroupLimits, TheTightestAncestorCountsAndSharesRoundUp) {
+  const GroupLimits limits = limitsOf("0::/outer/inner\n", {{"outer/cpu.max", "250000 100000\n"},
+                                                            {"outer/memory.max", "max\n"},
+                                                            {"outer/inner/cpu.max", "max 100000\n"},
+                                                            {"outer/inner/memory.max", "4096\n"},
+                                                            {"memory.max", "8192\n"}});
   EXPECT_EQ(limits.processors, 3);
   EXPECT_EQ(limits.memoryBytes, 4096);
 }
 
 TEST(GroupLimits, AContainerMayShowItsOwnGroupAsTheRoot) {
-  const ScratchFolder root;
-  root.write("membership", "5:cpuset:/docker/1\n4:cpu,cpuacct:/docker/1\n3:memory:/docker/1\n");
-  root.write("cpu,cpuacct/cpu.cfs_quota_us", "50000\n");
-  root.write("cpu,cpuacct/cpu.cfs_period_us", "100000\n");
-  root.write("memory/memory.limit_in_bytes", "1000000\n");
-  const GroupLimits limits = readGroupLimits(root.path / "membership", root.path);
+  const GroupLimits limits =
+      limitsOf("5:cpuset:/docker/1\n4:cpu,cpuacct:/docker/1\n3:memory:/docker/1\n",
+               {{"cpu,cpuacct/cpu.cfs_quota_us", "50000\n"},
+                {"cpu,cpuacct/cpu.cfs_period_us", "100000\n"},
+                {"memory/memory.limit_in_bytes", "1000000\n"}});
   EXPECT_EQ(limits.processors, 1);
   EXPECT_EQ(limits.memoryBytes, 1000000);
 }
 
 TEST(GroupLimits, ThereMayBeNone) {
-  const ScratchFolder root;
-  root.write("membership", "1:cpu:/\n");
-  root.write("cpu/cpu.cfs_quota_us", "-1\n");
-  root.write("cpu/cpu.cfs_period_us", "100000\n");
-  EXPECT_FALSE(readGroupLimits(root.path / "membership", root.path).processors);
-  EXPECT_FALSE(readGroupLimits(root.path / "absent", root.path).memoryBytes);
+  const Files unlimited{{"cpu/cpu.cfs_quota_us", "-1\n"}, {"cpu/cpu.cfs_period_us", "100000\n"}};
+  EXPECT_FALSE(limitsOf("1:cpu:/\n", unlimited).processors);
+  EXPECT_FALSE(limitsOf("", {}).memoryBytes);
 }
 
 }  // namespace
