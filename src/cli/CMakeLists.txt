@@ -1,6 +1,3 @@
-if(NOT TARGET heddle_runtime)
-  return()
-endif()
 add_executable(heddle devices.cpp main.cpp program_cache.cpp run.cpp)
 target_link_libraries(heddle PRIVATE CLI11::CLI11 heddle_fmt heddle_runtime heddle_xxhash)
 target_include_directories(heddle SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/include)

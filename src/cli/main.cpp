@@ -18,7 +18,7 @@ int dispatch(const Strings& arguments) {
       "HEDDLE_DEVICE=auto|cpu|gpu chooses the device, and HEDDLE_THREADS the number of CPU "
       "workers.");
   CLI::App* run = app.add_subcommand("run", "Build a program, unless it is cached, and run it");
-  run->usage("Usage: heddle run [NVCC FLAGS] FILE.cu... [-- PROGRAM ARGUMENTS]");
+  run->footer("In full: heddle run [NVCC FLAGS] FILE.cu... [-- PROGRAM ARGUMENTS]");
   const CLI::App* devices = app.add_subcommand("devices", "List the devices and their limits");
 
   // What follows `run` is in nvcc's syntax, which only heddle-nvcc reads.

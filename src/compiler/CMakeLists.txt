@@ -42,9 +42,6 @@ add_custom_command(
   COMMENT "Precompiling the prelude")
 add_custom_target(heddle_prelude ALL DEPENDS prelude.stamp)
 
-if(NOT TARGET heddle_runtime)
-  return()
-endif()
 # For linking with a plain host compiler, CUDA's library names are linker scripts. They lead to a
 # stub of libheddle.so whose SONAME is that library's full path, so the program needs no RUNPATH.
 set(lib ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
