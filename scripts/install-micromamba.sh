@@ -21,7 +21,8 @@ END
 echo "Installing micromamba into $prefix."
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-python3 -m pip install --quiet --disable-pip-version-check --target "$scratch" py-rattler==0.28.0
+PIP_ROOT_USER_ACTION=ignore \
+  python3 -m pip install --quiet --disable-pip-version-check --target "$scratch" py-rattler==0.28.0
 PYTHONPATH=$scratch python3 - "$prefix" "$scratch/cache" <<'END'
 import asyncio, sys, rattler
 

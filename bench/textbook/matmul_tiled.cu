@@ -22,18 +22,6 @@ __global__ void matmulTiled(const float* a, const float* b, float* c, int m, int
 }
 #endif
 
-static void matmulLoops(const float* a, const float* b, float* c, int m, int n, int k) {
-#pragma omp parallel for
-  for (int row = 0; row < m; ++row) {
-    float* sums = c + row * n;
-    std::fill(sums, sums + n, 0.0f);
-    for (int i = 0; i < k; ++i) {
-      const float factor = a[row * k + i];
-      for (int col = 0; col < n; ++col) sums[col] += factor * b[i * n + col];
-    }
-  }
-}
-
 int main() {
   const int m = 600 * bench::scale(), n = 600, k = 600;
   bench::Array<float> a(bench::randomFloats(m * k, -1, 1)), b(bench::randomFloats(k * n, -1, 1));
@@ -43,5 +31,5 @@ int main() {
       .name = "matmul_tiled", .bytes = 4.0 * (m * k + k * n + m * n), .flops = 2.0 * m * n * k};
   return bench::run(
       workload, c, [&] { LAUNCH(matmulTiled, grid, block, a, b, c, m, n, k); },
-      [&] { matmulLoops(a.host(), b.host(), c.host(), m, n, k); }, {1e-4});
+      [&] { bench::matmulLoops(a.host(), b.host(), c.host(), m, n, k); }, {1e-4});
 }

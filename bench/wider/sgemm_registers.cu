@@ -43,16 +43,6 @@ __global__ void sgemm(const float* __restrict__ a, const float* __restrict__ b,
 }
 #endif
 
-static void sgemmLoops(const float* a, const float* b, float* c, int m, int n, int k) {
-#pragma omp parallel for
-  for (int row = 0; row < m; ++row) {
-    std::fill_n(c + row * n, n, 0.0f);
-    for (int i = 0; i < k; ++i)
-      for (int column = 0; column < n; ++column)
-        c[row * n + column] += a[row * k + i] * b[i * n + column];
-  }
-}
-
 int main() {
   const int m = 768 * bench::scale(), n = 768, k = 520;
   bench::Array<float> a(bench::randomFloats(m * k, -1, 1)), b(bench::randomFloats(k * n, -1, 1));
@@ -62,5 +52,5 @@ int main() {
       .name = "sgemm_registers", .bytes = 4.0 * (m * k + k * n + m * n), .flops = 2.0 * m * n * k};
   return bench::run(
       workload, c, [&] { LAUNCH(sgemm, grid, THREADS, a, b, c, n, k); },
-      [&] { sgemmLoops(a.host(), b.host(), c.host(), m, n, k); }, {1e-4});
+      [&] { bench::matmulLoops(a.host(), b.host(), c.host(), m, n, k); }, {1e-4});
 }

@@ -95,7 +95,7 @@ int main() {
     in.push_back(lo + (hi - (lo)) * ((randomBits() % 999983 + 1) / 999984.));
   OPS
 #undef X
-      double* out = zeros<double>(in.size());
+  double* out = zeros<double>(in.size());
   table<<<1, N>>>(upload(in), out);
   auto got = download(out, in.size());
   size_t at = 0;
@@ -108,6 +108,7 @@ int main() {
     }                                                                                             \
     verdict(#device " within " #ulp " ulp", good);                                                \
   }
-  OPS special<<<1, 1>>>(0, INFINITY, out);
+  OPS
+  special<<<1, 1>>>(0, INFINITY, out);
   show("special values", out, 20);
 }

@@ -96,7 +96,7 @@ int main() {
     in.push_back(lo + (hi - (lo)) * ((randomBits() % 999983 + 1) / 999984.));
   OPS
 #undef X
-      float* out = zeros<float>(in.size());
+  float* out = zeros<float>(in.size());
   table<<<1, N>>>(upload(in), out);
   auto got = download(out, in.size());
   size_t at = 0;
@@ -109,6 +109,7 @@ int main() {
     }                                                                                          \
     verdict(#device " within " #ulp " ulp", good);                                             \
   }
-  OPS special<<<1, 1>>>(0, INFINITY, out);
+  OPS
+  special<<<1, 1>>>(0, INFINITY, out);
   show("special values", out, 22);
 }

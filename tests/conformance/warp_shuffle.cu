@@ -49,6 +49,7 @@ int main() {
   int *out = zeros<int>(32 * 32), row = 0;
   table<<<1, 32>>>(upload(lanes), out, 3);
 #define X(...) show(#__VA_ARGS__, out + 32 * row++, 32);
-  OPS partialScan<<<1, dim3(7, 5, 3)>>>(out);
+  OPS
+  partialScan<<<1, dim3(7, 5, 3)>>>(out);
   digest("scan in a 7x5x3 block", out, 105);
 }

@@ -55,7 +55,8 @@ int main() {
   int row = 0;
   table<<<1, N>>>(upload(randoms<int>(N, -4, 4)), out);
 #define X(...) digest(#__VA_ARGS__, out + N * row++, N);
-  OPS afterExit<<<1, 45>>>(out);
+  OPS
+  afterExit<<<1, 45>>>(out);
   showHex("full-mask ballot after some lanes exit", out, 2);
   atEntry<<<1, 45>>>(out);
   showHex("active mask at entry", out, 2);
