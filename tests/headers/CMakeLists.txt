@@ -4,4 +4,5 @@ heddle_program_test(habits.cu FLAGS -std=c++11 -DN=1 -DM=1 -DK=1 -Dn=1 -Da=1 -Db
 heddle_program_test(host_compiler.c CPU_ONLY)
 heddle_program_test(memory_access.cu)
 heddle_program_test(overloads.cu)
+heddle_program_test(packed_choices.cu)
 heddle_program_test(packed_integers.cu)

@@ -1,57 +1,76 @@
-// Every atomic function, in every type and scope, on all pairs of values that tell signed from
-// unsigned.
-#include "../conformance/conformance.h"
+// Every atomic function, in every type and scope, stores what the CUDA Programming Guide defines
+// and returns the old value, for all pairs of values that tell signed from unsigned and wide from
+// narrow.
+#include <type_traits>
 
-// clang-format off
-#define SCOPES(name, ...) X(name, __VA_ARGS__) X(name##_block, __VA_ARGS__) X(name##_system, __VA_ARGS__)
-#define WORDS(name, ...) \
-  SCOPES(name, int, __VA_ARGS__) SCOPES(name, unsigned, __VA_ARGS__) \
-  SCOPES(name, unsigned long long, __VA_ARGS__)
-#define INTEGERS(name) WORDS(name, value) SCOPES(name, long long, value)
-#define ATOMICS \
-  WORDS(atomicAdd, value) SCOPES(atomicAdd, float, value) SCOPES(atomicAdd, double, value) \
-  SCOPES(atomicSub, int, value) SCOPES(atomicSub, unsigned, value) \
-  WORDS(atomicExch, value) SCOPES(atomicExch, float, value) \
-  SCOPES(atomicInc, unsigned, value) SCOPES(atomicDec, unsigned, value) \
-  INTEGERS(atomicMin) INTEGERS(atomicMax) \
-  INTEGERS(atomicAnd) INTEGERS(atomicOr) INTEGERS(atomicXor) \
-  WORDS(atomicCAS, value, 77) X(atomicCAS, unsigned short, value, 77)
-// clang-format on
+#include "expect.h"
 
 constexpr int kValues = 5;
-constexpr int kResults = 2 * kValues * kValues;
+__device__ const long long kEdges[kValues] = {0, 3, -1, -6, 5LL << 32};
+__device__ long long cells[kValues][kValues];
 
-// Each thread has two 8-byte cells for each function: the target, and the value returned.
-__global__ void table(const long long* values, long long* cells) {
-  cells += 2 * (threadIdx.y * kValues + threadIdx.x);
-#define X(name, Type, ...)                                           \
-  {                                                                  \
-    auto* target = reinterpret_cast<Type*>(cells);                   \
-    const auto value = static_cast<Type>(values[threadIdx.y]);       \
-    *target = static_cast<Type>(values[threadIdx.x]);                \
-    *reinterpret_cast<Type*>(cells + 1) = name(target, __VA_ARGS__); \
-    cells += kResults;                                               \
+#define CHECK_ONE(name, stored, ...) \
+  *target = old;                     \
+  EXPECT(name(target, __VA_ARGS__) == old && *target == T(stored));
+#define CHECK(name, ...)               \
+  CHECK_ONE(name, __VA_ARGS__)         \
+  CHECK_ONE(name##_block, __VA_ARGS__) \
+  CHECK_ONE(name##_system, __VA_ARGS__)
+
+template <class T, class... Types>
+constexpr bool kIsOneOf = (std::is_same_v<T, Types> || ...);
+
+template <class T>
+__global__ void allOperations() {
+  using Wide = unsigned long long;
+  T* target = reinterpret_cast<T*>(&cells[threadIdx.y][threadIdx.x]);
+  const T old = T(kEdges[threadIdx.x]), value = T(kEdges[threadIdx.y]);
+  if constexpr (kIsOneOf<T, int, unsigned, Wide, float, double>) {
+    CHECK(atomicAdd, old + value, value)
   }
-  ATOMICS
-#undef X
+  if constexpr (kIsOneOf<T, int, unsigned, Wide, float>) {
+    CHECK(atomicExch, value, value)
+  }
+  if constexpr (kIsOneOf<T, int, unsigned, Wide, long long>) {
+    CHECK(atomicMin, old < value ? old : value, value)
+    CHECK(atomicMax, old > value ? old : value, value)
+    CHECK(atomicAnd, old & value, value)
+    CHECK(atomicOr, old | value, value)
+    CHECK(atomicXor, old ^ value, value)
+  }
+  if constexpr (kIsOneOf<T, int, unsigned, Wide>) {
+    CHECK(atomicCAS, old == value ? 77 : old, value, 77)
+  }
+  if constexpr (kIsOneOf<T, int, unsigned>) {
+    CHECK(atomicSub, old - value, value)
+  }
+  if constexpr (kIsOneOf<T, unsigned>) {
+    CHECK(atomicInc, old >= value ? 0 : old + 1, value)
+    CHECK(atomicDec, old == 0 || old > value ? value : old - 1, value)
+  }
+  if constexpr (kIsOneOf<T, unsigned short>) {
+    CHECK_ONE(atomicCAS, old == value ? 77 : old, value, 77)
+  }
 }
 
-__global__ void addVectors(float4* four, float2* two) {
-  atomicAdd(four, make_float4(1, 2, 3, 4));
-  atomicAdd_block(two, make_float2(1, -1));
-  atomicAdd_system(two + 1, make_float2(0.5F, 8));
+template <class... Types>
+void forTypes() {
+  ((allOperations<Types><<<1, dim3(kValues, kValues)>>>()), ...);
+}
+
+__device__ float4 four;
+__device__ float2 two;
+
+__global__ void addVectors() {
+  atomicAdd(&four, make_float4(1, 2, 3, 4));
+  atomicAdd_block(&two, make_float2(0.5F, -1));
+  __syncthreads();
+  EXPECT(four.x == 100 && four.y == 200 && four.z == 300 && four.w == 400);
+  EXPECT(two.x == 50 && two.y == -100);
 }
 
 int main() {
-#define X(name, Type, ...) #name " " #Type,
-  const vector<const char*> names = {ATOMICS};
-  long long* cells = zeros<long long>(names.size() * kResults);
-  table<<<1, dim3(kValues, kValues)>>>(upload(vector<long long>{0, 3, -1, -6, 5LL << 32}), cells);
-  for (size_t i = 0; i < names.size(); ++i) {
-    printf("%s: %016llx\n", names[i], fnv(download(cells + i * kResults, kResults)));
-  }
-
-  float* sums = zeros<float>(8);
-  addVectors<<<1, 100>>>(reinterpret_cast<float4*>(sums), reinterpret_cast<float2*>(sums + 4));
-  show("vectors", sums, 8);
+  forTypes<unsigned short, int, unsigned, long long, unsigned long long, float, double>();
+  addVectors<<<1, 100>>>();
+  return exitStatus();
 }
