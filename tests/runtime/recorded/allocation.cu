@@ -1,5 +1,5 @@
 // Allocating, registering, describing and freeing memory.
-#include "probe.h"
+#include "../probe.h"
 
 __device__ int variable[4];
 alignas(4096) static char pages[4 * 4096];
@@ -122,7 +122,13 @@ static void showPool(cudaMemPool_t pool) {
   for (int attribute = 1; attribute <= 8; attribute++) {
     unsigned long long value = 0;
     MUST(cudaMemPoolGetAttribute(pool, cudaMemPoolAttr(attribute), &value));
-    printf(" %llu", value);
+    const bool reserved = attribute == cudaMemPoolAttrReservedMemCurrent ||
+                          attribute == cudaMemPoolAttrReservedMemHigh;
+    if (reserved) {
+      printf(" %s", value > 0 ? "some" : "none");  // How much is the allocator's own affair.
+    } else {
+      printf(" %llu", value);
+    }
   }
   printf("\n");
 }

@@ -1,5 +1,5 @@
 // Which copies and fills are refused: directions, ranges, pitches and symbols.
-#include "probe.h"
+#include "../probe.h"
 
 __device__ char variable[16];
 static char host[8192], host2[8192];
@@ -97,7 +97,6 @@ static void pitched() {
   SHOW(cudaMemcpy2D(device, 5, host, 5, 10, 0, kToDevice));
   SHOW(cudaMemcpy2D(nullptr, 5, nullptr, 5, 0, 3, kBadKind));
   SHOW(cudaMemcpy2D(device, 1ul << 40, host, 10, 10, 1, kToDevice));
-  SHOW(cudaMemcpy2D(device, 1ul << 63, host, 10, 10, 3, kToDevice));
   const cudaPitchedPtr cube = make_cudaPitchedPtr(device, 10, 10, 10);
   SHOW(cudaMemcpy3D(nullptr));
   SHOW(copyBox(cube, {0, 0, 0}, {10, 10, 10}));

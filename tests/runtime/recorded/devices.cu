@@ -1,7 +1,7 @@
 // Choosing and describing devices; their flags, limits and peers.
 #include <cuda_profiler_api.h>
 
-#include "probe.h"
+#include "../probe.h"
 
 static void choosing() {
   int n = -5;

@@ -1,7 +1,7 @@
 // The name and text of every error code.
 #include <cstring>
 
-#include "probe.h"
+#include "../probe.h"
 
 int main() {
   for (int code = -1; code <= 10001; code++) {

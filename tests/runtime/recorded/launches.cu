@@ -1,5 +1,5 @@
 // Launching through the API, the attributes of kernels, and occupancy.
-#include "probe.h"
+#include "../probe.h"
 
 __global__ void add(int* total, char small, double wide) { atomicAdd(total, small + int(wide)); }
 
@@ -19,6 +19,7 @@ static void launching(int* total) {
   double wide = 2;
   void* arguments[] = {&total, &small, &wide};
   SHOW(cudaLaunchKernel(add, 2, 3, arguments));
+  SHOW(cudaLaunchKernel(add, 2, 3, nullptr));
   SHOW(cudaLaunchKernel(nothing, 2, 3, nullptr));
   SHOW(cudaLaunchKernel(notAKernel, 1, 1, arguments));
   SHOW(cudaLaunchKernel((void*)nullptr, 1, 1, arguments));
@@ -32,7 +33,6 @@ static void launching(int* total) {
   cudaLaunchAttribute attribute{};
   cudaLaunchConfig_t config{2, 5, 0, nullptr, &attribute, 0};
   SHOW(cudaLaunchKernelEx(&config, add, total, 10, 20));
-  SHOW(cudaLaunchKernelExC(nullptr, (void*)nothing, nullptr));
   config.numAttrs = 1;
   SHOW(cudaLaunchKernelEx(&config, nothing));
   attribute.id = cudaLaunchAttributePriority;

@@ -1,5 +1,5 @@
 // Built with --default-stream per-thread: each host thread has a default stream of its own.
-#include "probe.h"
+#include "../probe.h"
 
 __global__ void append(int* p, int digit) { *p = *p * 10 + digit; }
 

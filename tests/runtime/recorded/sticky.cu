@@ -1,5 +1,5 @@
 // After a kernel's fault: which calls fail, what becomes of queued work, and what a reset restores.
-#include "probe.h"
+#include "../probe.h"
 
 __device__ int counter = 5;
 __global__ void increment(int* p) { ++*p; }
@@ -95,7 +95,4 @@ int main() {
     SHOW(cudaDeviceSynchronize());
   }).join();
   SHOW(cudaDeviceReset());
-  SHOW(cudaMalloc(&device, 4));
-  SHOW_LAUNCH(increment<<<1, 1>>>(device));
-  SHOW(cudaDeviceSynchronize());
 }

@@ -1,5 +1,5 @@
 // The flags, priorities and attributes of streams, and the rules of events and callbacks.
-#include "probe.h"
+#include "../probe.h"
 
 static void describe(const char* label, cudaStream_t stream) {
   unsigned flags = 9;
@@ -36,10 +36,11 @@ static void streams() {
   cudaStreamAttrValue value{};
   SHOW(cudaStreamGetAttribute(stream, cudaStreamAttributePriority, &value));
   VALUE(value.priority);
-  SHOW(cudaStreamGetAttribute(stream, cudaStreamAttributeSynchronizationPolicy, &value));
-  VALUE(value.syncPolicy);
   value.syncPolicy = cudaSyncPolicyYield;
   SHOW(cudaStreamSetAttribute(stream, cudaStreamAttributeSynchronizationPolicy, &value));
+  value = {};
+  SHOW(cudaStreamGetAttribute(stream, cudaStreamAttributeSynchronizationPolicy, &value));
+  VALUE(value.syncPolicy);
   value.priority = -1;
   SHOW(cudaStreamSetAttribute(stream, cudaStreamAttributePriority, &value));
   describe("changed", stream);

@@ -1,5 +1,5 @@
 // Which calls wait for earlier work in the default stream, and which streams wait for each other.
-#include "probe.h"
+#include "../probe.h"
 
 #define WAITS(...) observe(#__VA_ARGS__, Gate::kShort, [&] { return __VA_ARGS__; })
 #define RETURNS(...) observe(#__VA_ARGS__, Gate::kLong, [&] { return __VA_ARGS__; })

@@ -1,5 +1,6 @@
-// Helpers for programs that print what the runtime API answers. Each program's .expected file is
-// its output on an H100, built with nvcc 13.0.
+// Helpers for programs that call the runtime API. Those in recorded/ print what it answers, and
+// their .expected files are their output on an H100, built with nvcc 13.0. The others check
+// themselves.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -15,7 +16,9 @@
 #define SHOW(...) show(#__VA_ARGS__, [&] { return (__VA_ARGS__); })
 #define SHOW_LAUNCH(...) show(#__VA_ARGS__, [&] { return __VA_ARGS__, cudaPeekAtLastError(); })
 #define VALUE(...) printf("%s = %lld\n", #__VA_ARGS__, static_cast<long long>(__VA_ARGS__))
-#define MUST(...) must(#__VA_ARGS__, (__VA_ARGS__))
+#define MUST(...) expect(#__VA_ARGS__, (__VA_ARGS__), cudaSuccess)
+#define FAILS(error, ...) expect(#__VA_ARGS__, (__VA_ARGS__), error)
+#define CHECK(...) check(#__VA_ARGS__, (__VA_ARGS__))
 
 template <class Call>
 void show(const char* text, Call call) {
@@ -27,10 +30,18 @@ void show(const char* text, Call call) {
   fflush(stdout);
 }
 
-inline void must(const char* text, cudaError_t result) {
-  if (result == cudaSuccess) return;
-  printf("%s failed: %s\n", text, cudaGetErrorName(result));
-  exit(1);
+inline void check(const char* text, bool holds) {
+  if (holds) return;
+  printf("wrong: %s\n", text);
+  fflush(stdout);
+  _Exit(1);
+}
+
+inline void expect(const char* text, cudaError_t result, cudaError_t wanted) {
+  if (result != wanted)
+    printf("%s instead of %s\n", cudaGetErrorName(result), cudaGetErrorName(wanted));
+  check(text, result == wanted);
+  if (result != cudaSuccess) cudaGetLastError();
 }
 
 template <class T>
