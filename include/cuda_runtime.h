@@ -3,6 +3,8 @@
 #ifndef __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_H__
 
+#include <stdlib.h> /* Programs count on getting exit() and malloc() from here. */
+
 #include "cuda_runtime_api.h"
 #include "driver_functions.h"
 #include "vector_functions.h"
@@ -170,6 +172,14 @@ template <class T>
 static inline cudaError_t cudaLaunchKernel(T* kernel, dim3 grid, dim3 block, void** arguments,
                                            size_t sharedBytes = 0, cudaStream_t stream = 0) {
   return ::cudaLaunchKernel((const void*)kernel, grid, block, arguments, sharedBytes, stream);
+}
+
+template <class T>
+static inline cudaError_t cudaLaunchCooperativeKernel(T* kernel, dim3 grid, dim3 block,
+                                                      void** arguments, size_t sharedBytes = 0,
+                                                      cudaStream_t stream = 0) {
+  return ::cudaLaunchCooperativeKernel((const void*)kernel, grid, block, arguments, sharedBytes,
+                                       stream);
 }
 
 #if __cplusplus >= 201103L

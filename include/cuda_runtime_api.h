@@ -139,6 +139,10 @@ __HEDDLE_API cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, enum cudaMe
                                                  void* value);
 __HEDDLE_API cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute,
                                                  void* value);
+__HEDDLE_API cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags* flags, cudaMemPool_t pool,
+                                              struct cudaMemLocation* location);
+__HEDDLE_API cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool,
+                                              const struct cudaMemAccessDesc* grants, size_t count);
 
 /* Hints about managed memory. cuda_runtime.h adds the older forms, which take a device's number. */
 __HEDDLE_API cudaError_t cudaMemAdvise(const void* pointer, size_t bytes,
@@ -199,6 +203,8 @@ __HEDDLE_STREAM_API(cudaMemcpyFromSymbolAsync, void* to, const void* symbol, siz
 /* Kernels. */
 __HEDDLE_STREAM_API(cudaLaunchKernel, const void* kernel, dim3 grid, dim3 block, void** arguments,
                     size_t sharedBytes, cudaStream_t stream);
+__HEDDLE_STREAM_API(cudaLaunchCooperativeKernel, const void* kernel, dim3 grid, dim3 block,
+                    void** arguments, size_t sharedBytes, cudaStream_t stream);
 __HEDDLE_STREAM_API(cudaLaunchKernelExC, const cudaLaunchConfig_t* config, const void* kernel,
                     void** arguments);
 __HEDDLE_API cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes* attributes,

@@ -235,6 +235,17 @@ struct cudaMemPoolProps {
   unsigned char reserved[54];
 };
 
+enum cudaMemAccessFlags {
+  cudaMemAccessFlagsProtNone = 0,
+  cudaMemAccessFlagsProtRead = 1,
+  cudaMemAccessFlagsProtReadWrite = 3
+};
+
+struct cudaMemAccessDesc {
+  struct cudaMemLocation location;
+  enum cudaMemAccessFlags flags;
+};
+
 /* Kernels. */
 
 #define cudaOccupancyDefault 0x00

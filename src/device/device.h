@@ -135,6 +135,7 @@ struct Launch {
   Dim3 block{};
   std::uint32_t dynamicSharedBytes = 0;
   void** arguments = nullptr;  // One pointer per parameter, valid only during the call.
+  bool cooperative = false;    // All the blocks must run at once. The runtime has checked they fit.
 };
 
 // Runs on a thread of the device's, in stream order, and is told the sticky error. It runs exactly

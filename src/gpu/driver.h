@@ -111,6 +111,8 @@ struct Copy3D {
   F(cuFuncSetAttribute, "", CUfunction, cudaFuncAttribute, int) \
   F(cuFuncGetParamInfo, "", CUfunction, std::size_t, std::size_t*, std::size_t*) \
   F(cuOccupancyMaxActiveBlocksPerMultiprocessor, "", int*, CUfunction, int, std::size_t) \
+  F(cuLaunchCooperativeKernel, "", CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, \
+    unsigned, unsigned, CUstream, void**) \
   F(cuLaunchKernel, "", CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
     unsigned, CUstream, void**, void**)
 // clang-format on

@@ -58,6 +58,10 @@ class GpuKernel final : public device::Kernel {
     const auto& [gridX, gridY, gridZ] = launch.grid;
     const auto& [blockX, blockY, blockZ] = launch.block;
     context_.noteLaunch(name_);
+    if (launch.cooperative) {
+      return context_.call(driver.cuLaunchCooperativeKernel, function_, gridX, gridY, gridZ, blockX,
+                           blockY, blockZ, launch.dynamicSharedBytes, stream, launch.arguments);
+    }
     return context_.call(driver.cuLaunchKernel, function_, gridX, gridY, gridZ, blockX, blockY,
                          blockZ, launch.dynamicSharedBytes, stream, launch.arguments, nullptr);
   }

@@ -2,6 +2,8 @@
 
 #include "runtime/context.h"
 
+#include <pthread.h>
+
 #include <bit>
 
 #include "runtime/tables.h"
@@ -10,6 +12,9 @@ namespace heddle::runtime {
 namespace {
 
 thread_local bool inHostFunction = false;
+
+// A device's threads and its link to the driver stay with the parent process.
+bool inForkedChild = false;
 
 // The attributes for x, y and z have consecutive numbers.
 device::Dim3 dimensions(const Context& context, cudaDeviceAttr x) {
@@ -27,6 +32,7 @@ std::uintptr_t nextHandleNumber() {
 }
 
 Context::Context(device::Device& device, int number) : device_(device), number_(number) {
+  pthread_atfork(nullptr, nullptr, [] { inForkedChild = true; });
   launchLimits_.grid = dimensions(*this, cudaDevAttrMaxGridDimX);
   launchLimits_.block = dimensions(*this, cudaDevAttrMaxBlockDimX);
   launchLimits_.sharedBytes = attribute(cudaDevAttrMaxSharedMemoryPerBlock);
@@ -40,7 +46,7 @@ int Context::attribute(cudaDeviceAttr attribute) const {
 }
 
 device::Device& Context::use() const {
-  requireOutsideHostFunction();
+  requireCallable();
   const cudaError_t error = stickyError_;
   require(error == cudaSuccess, error);
   return device_;
@@ -84,7 +90,10 @@ HostFunctionScope::HostFunctionScope() { inHostFunction = true; }
 
 HostFunctionScope::~HostFunctionScope() { inHostFunction = false; }
 
-void requireOutsideHostFunction() { require(!inHostFunction, cudaErrorNotPermitted); }
+void requireCallable() {
+  require(!inHostFunction, cudaErrorNotPermitted);
+  require(!inForkedChild, cudaErrorInitializationError);
+}
 
 void requireValid(cudaFuncCache config) {
   require(static_cast<unsigned>(config) <= cudaFuncCachePreferEqual);

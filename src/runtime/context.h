@@ -27,7 +27,7 @@ class Context {
 
   // The device whatever its state, to describe it or to clean up.
   [[nodiscard]] device::Device& device() const { return device_; }
-  // The device, to work with. Fails after a kernel's fault, and inside a host function.
+  // The device, to work with. Fails after a kernel's fault, and where requireCallable() does.
   device::Device& use() const;
 
   // Fails if the device did. A sticky error is remembered.
@@ -60,7 +60,8 @@ class HostFunctionScope {
   ~HostFunctionScope();
 };
 
-void requireOutsideHostFunction();
+// Fails inside a host function, and in a process that was forked after the devices were found.
+void requireCallable();
 
 void requireValid(cudaFuncCache config);
 void requireValid(cudaSharedMemConfig config);

@@ -87,7 +87,7 @@ void synchronizeDevice(Context& context) {
 }
 
 void resetDevice(Context& context) {
-  requireOutsideHostFunction();
+  requireCallable();
   std::ignore = context.device().synchronize();  // A fault is no obstacle: the reset clears it.
   destroyPools(context);
   releaseAllMemory(context);

@@ -39,6 +39,10 @@ device::Dim3 checkedDimensions(dim3 wanted, const device::Dim3& limits) {
   return sizes;
 }
 
+std::uint64_t volumeOf(const device::Dim3& sizes) {
+  return std::uint64_t{sizes[0]} * sizes[1] * sizes[2];
+}
+
 bool allowsShared(const BoundKernel& kernel, std::size_t bytes) {
   return bytes <= static_cast<std::size_t>(kernel.state->maxDynamicSharedBytes);
 }
@@ -55,22 +59,27 @@ void launch(const void* stub, const LaunchShape& shape, void** arguments, Stream
       .grid = checkedDimensions(shape.grid, context.launchLimits().grid),
       .block = checkedDimensions(shape.block, context.launchLimits().block),
       .dynamicSharedBytes = static_cast<std::uint32_t>(shape.sharedBytes),
-      .arguments = arguments};
-  require(static_cast<int>(work.block[0] * work.block[1] * work.block[2]) <=
-          traits.maxThreadsPerBlock);
+      .arguments = arguments,
+      .cooperative = shape.cooperative};
+  const auto threads = static_cast<int>(volumeOf(work.block));
+  require(threads <= traits.maxThreadsPerBlock);
   require(allowsShared(kernel, shape.sharedBytes));
   require(arguments != nullptr || traits.parameters.empty());
+  if (shape.cooperative) {
+    const std::uint64_t resident = countResidentBlocks(stub, threads, shape.sharedBytes, 0) *
+                                   context.attribute(cudaDevAttrMultiProcessorCount);
+    require(volumeOf(work.grid) <= resident, cudaErrorCooperativeLaunchTooLarge);
+  }
   context.check(context.device().launch(work, stream.native()));
   if (launchesBlock()) stream.synchronize();
 }
 
-void checkLaunchAttributes(const cudaLaunchConfig_t& config) {
+LaunchShape shapeOf(const cudaLaunchConfig_t& config) {
+  LaunchShape shape = {config.gridDim, config.blockDim, config.dynamicSmemBytes};
   require(config.attrs != nullptr || config.numAttrs == 0);
   for (const auto& [id, value] : std::span(config.attrs, config.numAttrs)) {
     switch (id) {
-      case cudaLaunchAttributeCooperative:
-        if (value.cooperative != 0) failUnsupported("a cooperative launch");
-        break;
+      case cudaLaunchAttributeCooperative: shape.cooperative = value.cooperative != 0; break;
       case cudaLaunchAttributeClusterDimension:
         if (std::max({value.clusterDim.x, value.clusterDim.y, value.clusterDim.z}) > 1) {
           failUnsupported("a launch with thread block clusters");
@@ -85,6 +94,7 @@ void checkLaunchAttributes(const cudaLaunchConfig_t& config) {
       default: failUnsupported("launch attribute " + std::to_string(id));
     }
   }
+  return shape;
 }
 
 void pushConfiguration(const CallConfiguration& configuration) {

@@ -11,11 +11,12 @@ struct LaunchShape {
   dim3 grid;
   dim3 block;
   std::size_t sharedBytes;
+  bool cooperative = false;
 };
 
 void launch(const void* stub, const LaunchShape& shape, void** arguments, Stream& stream);
-// Fails by name for an attribute that would change what the kernel computes.
-void checkLaunchAttributes(const cudaLaunchConfig_t& config);
+// Fails by name for an attribute that is neither supported nor a mere hint.
+LaunchShape shapeOf(const cudaLaunchConfig_t& config);
 
 // kernel<<<shape, stream>>>(arguments) pushes the configuration, evaluates the arguments, which may
 // launch kernels themselves, and calls the host stub, which pops it.

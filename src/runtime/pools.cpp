@@ -32,9 +32,17 @@ struct Gauge {
   void add(std::size_t bytes) { high = std::max(high, current += bytes); }
 };
 
+// Blocks of one size that one stream freed. They become free for others in the order of their
+// frees.
+struct Shelf {
+  std::size_t blockBytes;
+  std::uint64_t stream;
+
+  auto operator<=>(const Shelf&) const = default;
+};
+
 struct IdleBlock {
   Address address;
-  std::uint64_t stream;
   std::unique_ptr<device::Event> freed;
 };
 
@@ -64,11 +72,11 @@ class Pool {
 
   // Takes in a block, from any pool or none, that the stream's queued work may still use.
   void keep(Address address, std::size_t blockBytes, const Stream& stream) {
-    IdleBlock block = {address, stream.id(), nullptr};
+    IdleBlock block = {address, nullptr};
     context_.check(context_.device().createEvent({.timed = false}, block.freed));
     context_.check(context_.device().recordEvent(*block.freed, stream.native()));
     const std::scoped_lock lock(mutex_);
-    idle_.emplace(blockBytes, std::move(block));
+    idle_.emplace(Shelf{blockBytes, stream.id()}, std::move(block));
     reserved_.add(blockBytes);
   }
 
@@ -86,9 +94,9 @@ class Pool {
         continue;
       }
       // A device fails to release only after a fault, and the reset then frees everything.
-      std::ignore =
-          context_.device().release(MemoryKind::Device, block->second.address, block->first);
-      reserved_.current -= block->first;
+      std::ignore = context_.device().release(MemoryKind::Device, block->second.address,
+                                              block->first.blockBytes);
+      reserved_.current -= block->first.blockBytes;
       block = idle_.erase(block);
     }
   }
@@ -103,7 +111,7 @@ class Pool {
   // The blocks of a destroyed pool wait in its heir, and so do those that are freed later.
   void bequeath(Pool& heir) {
     const std::scoped_lock lock(mutex_, heir.mutex_);
-    for (const auto& [blockBytes, block] : idle_) heir.reserved_.add(blockBytes);
+    for (const auto& [shelf, block] : idle_) heir.reserved_.add(shelf.blockBytes);
     heir.idle_.merge(idle_);
     destroyed_ = true;
   }
@@ -132,10 +140,11 @@ class Pool {
 
   // Returns 0 if no idle block will do.
   Address reuse(std::size_t blockBytes, const Stream& stream) {
-    for (auto [block, end] = idle_.equal_range(blockBytes); block != end; ++block) {
-      if (block->second.stream == stream.id() || !isPending(block->second)) {
-        return idle_.extract(block).mapped().address;
-      }
+    if (auto own = idle_.extract({blockBytes, stream.id()})) return own.mapped().address;
+    for (auto oldest = idle_.lower_bound({blockBytes, 0});
+         oldest != idle_.end() && oldest->first.blockBytes == blockBytes;
+         oldest = idle_.upper_bound(oldest->first)) {
+      if (!isPending(oldest->second)) return idle_.extract(oldest).mapped().address;
     }
     return 0;
   }
@@ -158,7 +167,7 @@ class Pool {
   std::size_t maxBytes_;
   std::atomic<bool> destroyed_ = false;
   std::mutex mutex_;
-  std::multimap<std::size_t, IdleBlock> idle_;  // By size.
+  std::multimap<Shelf, IdleBlock> idle_;
   Gauge reserved_;
   Gauge used_;
   std::uint64_t releaseThreshold_ = 0;
@@ -258,6 +267,20 @@ void setPoolAttribute(cudaMemPool_t handle, cudaMemPoolAttr attribute, const voi
   findPool(handle)->setAttribute(attribute, isInt(attribute)
                                                 ? *static_cast<const int*>(value)
                                                 : *static_cast<const std::uint64_t*>(value));
+}
+
+cudaMemAccessFlags poolAccess(cudaMemPool_t handle, cudaMemLocation location) {
+  const auto pool = findPool(handle);
+  require(location.type == cudaMemLocationTypeDevice);
+  return &contextAt(location.id) == &pool->context() ? cudaMemAccessFlagsProtReadWrite
+                                                     : cudaMemAccessFlagsProtNone;
+}
+
+void setPoolAccess(cudaMemPool_t handle, const cudaMemAccessDesc& grant) {
+  const cudaMemAccessFlags access = poolAccess(handle, grant.location);
+  if (grant.flags == access) return;
+  require(access == cudaMemAccessFlagsProtNone, cudaErrorInvalidDevice);
+  failUnsupported("access to a pool from another GPU");
 }
 
 void* allocateInOrder(cudaMemPool_t handle, std::size_t bytes, Stream& stream) {

@@ -76,7 +76,13 @@ class Program : public std::enable_shared_from_this<Program> {
     const std::scoped_lock lock(mutex_);
     device::Kernel* kernel = nullptr;
     const device::Error error = load(context).module->findKernel(record.name, kernel);
-    context.check(error == cudaErrorSymbolNotFound ? cudaErrorInvalidDeviceFunction : error);
+    if (error == cudaErrorSymbolNotFound) {
+      device::report("kernel " + device::sourceName(record.name) +
+                     " is not in the device code. Is it defined or launched only where "
+                     "__CUDA_ARCH__ is not defined?");
+      fail(cudaErrorInvalidDeviceFunction);
+    }
+    context.check(error);
     if (state.maxDynamicSharedBytes < 0) {
       const std::size_t limit = context.launchLimits().sharedBytes;
       state.maxDynamicSharedBytes = limit - std::min(limit, kernel->traits().staticSharedBytes);

@@ -1,7 +1,10 @@
-foreach(name IN ITEMS allocation attributes copies devices error_table launches sticky streams waiting)
+foreach(name IN ITEMS allocation copies error_table launches sticky streams waiting)
   heddle_program_test(recorded/${name}.cu)
 endforeach()
 heddle_program_test(recorded/per_thread_stream.cu FLAGS --default-stream per-thread)
+# These print cache sizes and clocks, which differ even between an H100 and an H200.
+heddle_program_test(recorded/attributes.cu CPU_ONLY)
+heddle_program_test(recorded/devices.cu CPU_ONLY)
 
 foreach(name IN ITEMS boxes host_threads lifetime misuse pool_reuse)
   heddle_program_test(${name}.cu)

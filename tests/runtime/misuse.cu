@@ -1,4 +1,7 @@
 // Mistakes that NVIDIA's runtime leaves undefined, and that Heddle answers with an error.
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "probe.h"
 
 __global__ void nothing() {}
@@ -52,9 +55,17 @@ static void launches() {
   FAILS(cudaErrorNotSupported, cudaLaunchKernelEx(&config, nothing));
 }
 
+static void callsFromAForkedChild() {
+  if (fork() == 0) _Exit(cudaDeviceSynchronize());
+  int status = 0;
+  wait(&status);
+  CHECK(WIFEXITED(status) && WEXITSTATUS(status) == cudaErrorInitializationError);
+}
+
 int main() {
   staleHandles();
   sizesThatWrap();
   callsFromAHostFunction();
   launches();
+  callsFromAForkedChild();
 }

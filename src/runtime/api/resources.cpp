@@ -110,6 +110,19 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribut
   return guard([&] { setPoolAttribute(pool, attribute, value); });
 }
 
+cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags* flags, cudaMemPool_t pool,
+                                 cudaMemLocation* location) {
+  return answer(flags, [&] { return poolAccess(pool, required(location)); });
+}
+
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc* grants,
+                                 size_t count) {
+  return guard([&] {
+    require(grants != nullptr || count == 0);
+    for (size_t i = 0; i < count; ++i) setPoolAccess(pool, grants[i]);
+  });
+}
+
 cudaError_t cudaStreamCreate(cudaStream_t* stream) {
   return cudaStreamCreateWithFlags(stream, cudaStreamDefault);
 }

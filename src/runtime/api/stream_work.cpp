@@ -229,10 +229,16 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel,
                                 void** arguments) {
   return guard([&] {
-    checkLaunchAttributes(required(config));
-    launch(kernel, {config->gridDim, config->blockDim, config->dynamicSmemBytes}, arguments,
-           *find(config->stream));
+    const LaunchShape shape = shapeOf(required(config));
+    launch(kernel, shape, arguments, *find(config->stream));
   });
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                        size_t sharedBytes, cudaStream_t stream) {
+  const LaunchShape shape = {
+      .grid = grid, .block = block, .sharedBytes = sharedBytes, .cooperative = true};
+  return guard([&] { launch(kernel, shape, arguments, *find(stream)); });
 }
 
 // The null stream is settled here, since the stub may be in a file that was compiled the other way.

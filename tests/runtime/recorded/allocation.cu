@@ -162,6 +162,11 @@ static void pools() {
   MUST(cudaMalloc(&p, 64));
   SHOW(cudaFreeAsync(p, 0));
   SHOW(cudaMemPoolDestroy(standard));
+  cudaMemAccessDesc access = {{cudaMemLocationTypeDevice, 0}, cudaMemAccessFlagsProtNone};
+  SHOW(cudaMemPoolSetAccess(standard, &access, 1));
+  SHOW(cudaMemPoolGetAccess(&access.flags, standard, &access.location));
+  VALUE(access.flags);
+  SHOW(cudaMemPoolSetAccess(standard, &access, 1));
   cudaMemPoolProps properties{};
   SHOW(cudaMemPoolCreate(&pool, &properties));
   properties.allocType = cudaMemAllocationTypePinned;

@@ -43,6 +43,22 @@ static void launching(int* total) {
   VALUE(fetch(total));
 }
 
+static void cooperating(int* total) {
+  int multiprocessors = 0;
+  MUST(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
+  char small = 1;
+  double wide = 0;
+  void* arguments[] = {&total, &small, &wide};
+  SHOW(cudaLaunchCooperativeKernel(add, 3, 4, arguments));
+  SHOW(cudaLaunchCooperativeKernel(nothing, 2 * multiprocessors, 1024, nullptr));
+  SHOW(cudaLaunchCooperativeKernel(nothing, 2 * multiprocessors + 1, 1024, nullptr));
+  cudaLaunchAttribute attribute{cudaLaunchAttributeCooperative};
+  attribute.val.cooperative = 1;
+  const cudaLaunchConfig_t config{100000, 1, 0, nullptr, &attribute, 1};
+  SHOW(cudaLaunchKernelEx(&config, nothing));
+  VALUE(fetch(total));
+}
+
 static void describe(const void* kernel) {
   cudaFuncAttributes found;
   MUST(cudaFuncGetAttributes(&found, kernel));
@@ -122,6 +138,7 @@ int main() {
   MUST(cudaMalloc(&total, 64));
   MUST(cudaMemset(total, 0, 64));
   launching(total);
+  cooperating(total);
   attributes(total);
   occupancy();
 }
