@@ -1,0 +1,171 @@
+// Branches, calls, and the functions that the device itself provides.
+#include <llvm/Demangle/Demangle.h>
+
+#include "codegen/lift/lifter.h"
+
+namespace heddle::codegen {
+namespace {
+
+void exitThread(Lifter& l) {
+  createPrimitive(l, Primitive::Exit, l.getVoidTy());
+  l.CreateUnreachable();
+}
+
+void stopWith(Lifter& l, Fault fault) {
+  createFaultIf(l, l.getTrue(), fault);
+  exitThread(l);
+}
+
+struct CallSite {
+  ArrayRef<ptx::Operand> results;
+  const ptx::Operand* target = nullptr;
+  SmallVector<Value*> arguments;
+  SmallVector<Type*> resultTypes;
+};
+
+CallSite readCallSite(Lifter& l) {
+  CallSite site;
+  size_t next = 0;
+  if (l.operand(0).kind == OperandKind::List) site.results = l.operand(next++).elements;
+  site.target = &l.operand(next++);
+  const auto variableOf = [&](const ptx::Operand& operand) {
+    if (operand.kind != OperandKind::LocalVariable ||
+        l.source.variables[operand.index].space != ptx::Space::Param) {
+      l.fail("a call's arguments and results must be .param variables");
+    }
+    return operand.index;
+  };
+  if (next < l.operandCount() && l.operand(next).kind == OperandKind::List) {
+    for (const ptx::Operand& argument : l.operand(next).elements) {
+      site.arguments.append(l.readParameter(variableOf(argument)));
+    }
+  }
+  for (const ptx::Operand& result : site.results) {
+    const auto [type, count] = parameterPieces(l.getContext(), l.source.variables[variableOf(result)]);
+    site.resultTypes.append(count, type);
+  }
+  return site;
+}
+
+bool fits(const CallSite& site, const Function& callee) {
+  const auto* results = dyn_cast<StructType>(callee.getReturnType());
+  const auto sameType = [](Value* argument, Type* type) { return argument->getType() == type; };
+  return results != nullptr && results->elements() == ArrayRef(site.resultTypes) &&
+         std::ranges::equal(site.arguments, callee.getFunctionType()->params().drop_back(), sameType);
+}
+
+void callDefined(Lifter& l, const CallSite& site, Function& callee) {
+  SmallVector<Value*> arguments = site.arguments;
+  arguments.push_back(l.calleeStackPointer());
+  Value* returned = l.CreateCall(&callee, arguments);
+  unsigned next = 0;
+  for (const ptx::Operand& result : site.results) {
+    SmallVector<Value*> pieces(parameterPieces(l.getContext(), l.source.variables[result.index]).second);
+    for (Value*& piece : pieces) piece = l.CreateExtractValue(returned, next++);
+    l.writeParameter(result.index, pieces);
+  }
+}
+
+// All the functions that a pointer could name are known, so the call becomes a choice among them.
+void callIndirectly(Lifter& l, const CallSite& site) {
+  BasicBlock* unknown = l.newBlock();
+  BasicBlock* after = l.newBlock();
+  SwitchInst* choice = l.CreateSwitch(l.read(*site.target, ptx::Type::B64), unknown);
+  for (auto [index, candidate] : enumerate(l.shared.source.functions)) {
+    Function* callee = l.shared.functions.lookup(&candidate);
+    if (!candidate.addressTaken || callee == nullptr || !fits(site, *callee)) continue;
+    l.SetInsertPoint(l.newBlock());
+    choice->addCase(l.getInt64(l.shared.source.functionAddress(index)), l.GetInsertBlock());
+    callDefined(l, site, *callee);
+    l.CreateBr(after);
+  }
+  l.SetInsertPoint(unknown);
+  stopWith(l, Fault::BadFunctionPointer);
+  l.SetInsertPoint(after);
+}
+
+Value* linearThreadIndex(Lifter& l) {
+  const auto special = [&](ptx::Special first, unsigned axis) {
+    return l.read({.kind = OperandKind::Special, .index = unsigned(first) + axis}, ptx::Type::U64);
+  };
+  Value* index = l.getInt64(0);
+  for (const unsigned axis : {2, 1, 0}) {
+    index = l.CreateMul(index, special(ptx::Special::NtidX, axis));
+    index = l.CreateAdd(index, special(ptx::Special::TidX, axis));
+  }
+  return index;
+}
+
+void callDevice(Lifter& l, const CallSite& site, StringRef name) {
+  const ArrayRef x = site.arguments;
+  Value* result = nullptr;
+  if (name == "vprintf" && x.size() == 2) {
+    result = createService(l, Service::Printf, x);
+  } else if (name == "malloc" && x.size() == 1) {
+    result = createService(l, Service::Malloc, x);
+  } else if (name == "free" && x.size() == 1) {
+    result = createService(l, Service::Free, x);
+  } else if (name == "__assertfail" && x.size() == 5) {
+    Value* thread = l.CreateShl(linearThreadIndex(l), 32);
+    Value* place = l.CreateOr(thread, l.CreateZExt(x[2], l.getInt64Ty()));
+    result = createService(l, Service::AssertFail, {x[0], x[1], x[3], place});
+  } else {
+    l.fail("the function '" + demangle(name) +
+           "' is not defined here; if another file defines it, compile with -rdc=true");
+  }
+  if (site.resultTypes.size() == 1) {
+    l.writeParameter(site.results[0].index, {l.CreateTrunc(result, site.resultTypes[0])});
+  }
+}
+
+}  // namespace
+
+void lowerBranch(Lifter& l) {
+  BasicBlock* target = l.labelBlock(l.operand(0));
+  BasicBlock* next = l.newBlock();
+  if (const auto& guard = l.instruction().guard) {
+    l.CreateCondBr(l.read(*guard, ptx::Type::Pred), target, next);
+  } else {
+    l.CreateBr(target);
+  }
+  l.SetInsertPoint(next);
+}
+
+void lowerIndexedBranch(Lifter& l) {
+  const auto& targets = l.operand(1).elements;
+  if (targets.empty()) l.fail("expected a list of labels");
+  SwitchInst* choice = l.CreateSwitch(l.input32(0), l.labelBlock(targets.back()));
+  for (auto [index, target] : enumerate(drop_end(targets))) {
+    choice->addCase(l.getInt32(index), l.labelBlock(target));
+  }
+  l.startUnreachable();
+}
+
+void lowerCall(Lifter& l) {
+  const CallSite site = readCallSite(l);
+  if (site.target->kind != OperandKind::Function) return callIndirectly(l, site);
+  const ptx::Function& target = l.shared.source.functions[site.target->index];
+  if (!target.defined) return callDevice(l, site, target.name);
+  Function& callee = *l.shared.functions.lookup(&target);
+  if (!fits(site, callee)) l.fail("this call does not match '" + target.name + "'");
+  callDefined(l, site, callee);
+}
+
+void lowerReturn(Lifter& l) {
+  l.createReturn();
+  l.startUnreachable();
+}
+
+void lowerExit(Lifter& l) {
+  exitThread(l);
+  l.startUnreachable();
+}
+
+void lowerTrap(Lifter& l) {
+  stopWith(l, Fault::Trap);
+  l.startUnreachable();
+}
+
+void lowerSleep(Lifter& l) { createService(l, Service::Sleep, {l.input32(0)}); }
+
+}  // namespace heddle::codegen

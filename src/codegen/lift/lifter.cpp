@@ -1,0 +1,352 @@
+#include "codegen/lift/lifter.h"
+
+#include <llvm/ADT/IntEqClasses.h>
+
+#include "ptx/constants.h"
+
+namespace heddle::codegen {
+namespace {
+
+using ptx::Space;
+using ptx::Special;
+
+constexpr std::array kLowerings = {
+#define INSTRUCTION(id, name, first, second, modifiers, operands, lowering) &lowering,
+#include "ptx/instructions.def"
+};
+
+constexpr unsigned kMultiprocessors = 132;  // An H100's, which the device presents.
+constexpr unsigned kWarpsPerMultiprocessor = 64;
+
+Value* withRange(Value* call, std::uint32_t low, std::uint32_t end) {
+  cast<CallInst>(call)->addRangeRetAttr(ConstantRange(APInt(32, low), APInt(32, end)));
+  return call;
+}
+
+}  // namespace
+
+Lifter::Lifter(const LiftContext& shared, const ptx::Function& source)
+    : IRBuilder(shared.functions.lookup(&source)->getContext()),
+      shared(shared),
+      source(source),
+      function_(*shared.functions.lookup(&source)),
+      registers_(source.registers.size()),
+      parameters_(source.variables.size()),
+      frameOffsets_(source.variables.size()) {}
+
+std::uint32_t Lifter::lift() {
+  SetInsertPoint(newBlock());
+  stackPointer_ = source.isKernel ? static_cast<Value*>(getInt32(0)) : function_.arg_end() - 1;
+  chooseRegisterTypes();
+  placeVariables();
+  if (!source.isKernel) {
+    const SmallVector<Value*> arguments(make_pointer_range(function_.args()));
+    ArrayRef rest(arguments);
+    for (std::uint32_t i = source.resultCount; i < source.resultCount + source.parameterCount; ++i) {
+      writeParameter(i, rest);
+      rest = rest.drop_front(parameterPieces(getContext(), source.variables[i]).second);
+    }
+  }
+  for (const std::uint32_t place : source.labels) {
+    if (!blockAt_.contains(place)) blockAt_[place] = newBlock();
+  }
+  for (size_t place = 0;; ++place) {
+    if (BasicBlock* labelled = blockAt_.lookup(place)) {
+      labelled->moveAfter(GetInsertBlock());
+      CreateBr(labelled);
+      SetInsertPoint(labelled);
+    }
+    if (place == source.instructions.size()) break;
+    current_ = &source.instructions[place];
+    liftInstruction();
+  }
+  createReturn();
+  return frameBytes_;
+}
+
+void Lifter::liftInstruction() {
+  const auto lower = kLowerings[size_t(current_->opcode)];
+  if (!current_->guard || is(Opcode::Bra)) return lower(*this);
+  BasicBlock* guarded = newBlock();
+  BasicBlock* after = newBlock();
+  CreateCondBr(read(*current_->guard, ptx::Type::Pred), guarded, after);
+  SetInsertPoint(guarded);
+  lower(*this);
+  CreateBr(after);
+  SetInsertPoint(after);
+}
+
+// Compilers declare most registers as plain bits. One that is ever given the result of
+// floating-point arithmetic, or is copied to or from such a one, is kept as a float.
+void Lifter::chooseRegisterTypes() {
+  IntEqClasses copies(source.registers.size());
+  SmallVector<std::uint32_t> results;
+  for (const ptx::Instruction& each : source.instructions) {
+    if (each.operands.empty() || each.operands[0].kind != OperandKind::Register) continue;
+    const std::uint32_t result = each.operands[0].index;
+    if (each.opcode == Opcode::Mov || each.opcode == Opcode::Selp) {
+      for (const ptx::Operand& from : ArrayRef(each.operands).drop_front().take_front(2)) {
+        if (from.kind == OperandKind::Register) copies.join(result, from.index);
+      }
+    } else if (!each.types.empty() && ptx::isFloat(each.types[0]) && each.opcode != Opcode::Ld) {
+      results.push_back(result);
+    }
+  }
+  holdsFloat_.resize(source.registers.size());
+  for (const std::uint32_t result : results) holdsFloat_[copies.findLeader(result)] = true;
+  for (size_t i = 0; i < holdsFloat_.size(); ++i) holdsFloat_[i] = holdsFloat_[copies.findLeader(i)];
+}
+
+// Local variables go in the frame, and so do parameters whose address is taken.
+void Lifter::placeVariables() {
+  DenseSet<std::uint32_t> addressTaken;
+  for (const ptx::Instruction& each : source.instructions) {
+    for (const ptx::Operand& used : each.operands) {
+      if (used.kind == OperandKind::LocalVariable) addressTaken.insert(used.index);
+    }
+  }
+  std::uint64_t end = 0;
+  for (auto [index, variable] : enumerate(source.variables)) {
+    if (variable.space == Space::Shared || (source.isKernel && index < source.parameterCount)) {
+      continue;
+    }
+    if (variable.space == Space::Local) {
+      frameOffsets_[index] = ptx::place(variable, end);
+      continue;
+    }
+    const auto [piece, count] = parameterPieces(getContext(), variable);
+    if (addressTaken.contains(index)) {
+      const ptx::Variable padded{.bytes = count * piece->getBitWidth() / 8U,
+                                 .alignment = std::max(variable.alignment, 8U)};
+      frameOffsets_[index] = ptx::place(padded, end);
+    } else {
+      parameters_[index] = createVariable(ArrayType::get(piece, count));
+    }
+  }
+  frameBytes_ = alignTo(end, shared.frameAlignment);
+}
+
+const ptx::Operand& Lifter::operand(size_t index) const {
+  if (index >= operandCount()) fail("an operand is missing");
+  return current_->operands[index];
+}
+
+void Lifter::fail(const Twine& problem) const {
+  const std::uint32_t line = current_ != nullptr ? current_->line : source.line;
+  throw CompileError(("PTX line " + Twine(line) + ": " + problem).str());
+}
+
+Type* Lifter::typeOf(ptx::Type type) {
+  if (type == ptx::Type::F32) return getFloatTy();
+  if (type == ptx::Type::F64) return getDoubleTy();
+  return getIntNTy(ptx::bitsOf(type));
+}
+
+AllocaInst* Lifter::createVariable(Type* type) {
+  BasicBlock& entry = function_.getEntryBlock();
+  return IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+}
+
+AllocaInst* Lifter::registerStorage(std::uint32_t index) {
+  if (registers_[index] == nullptr) {
+    const unsigned bits = ptx::bitsOf(source.registers[index]);
+    Type* type = getIntNTy(bits);
+    if (holdsFloat_[index] && bits == 32) type = getFloatTy();
+    if (holdsFloat_[index] && bits == 64) type = getDoubleTy();
+    registers_[index] = createVariable(type);
+  }
+  return registers_[index];
+}
+
+AllocaInst* Lifter::carry() {
+  if (carry_ == nullptr) carry_ = createVariable(getInt1Ty());
+  return carry_;
+}
+
+Value* Lifter::convert(Value* value, Type* to, bool signExtend) {
+  if (value->getType() == to) return value;
+  return CreateBitCast(extend(toBits(value), getIntNTy(to->getScalarSizeInBits()), signExtend), to);
+}
+
+Value* Lifter::read(const ptx::Operand& from, ptx::Type type) {
+  Value* value = nullptr;
+  std::int64_t offset = from.value;
+  switch (from.kind) {
+    case OperandKind::Register: {
+      AllocaInst* storage = registerStorage(from.index);
+      value = CreateLoad(storage->getAllocatedType(), storage);
+      break;
+    }
+    case OperandKind::Special: value = readSpecial(Special(from.index)); break;
+    case OperandKind::Integer:
+    case OperandKind::Float32:
+    case OperandKind::Float64:
+      value = getInt64(type == ptx::Type::Pred ? from.value != 0 : ptx::constantBits(from, type));
+      offset = 0;
+      break;
+    case OperandKind::ModuleVariable:
+    case OperandKind::LocalVariable: value = addressOf(from); break;
+    case OperandKind::Function: value = getInt64(shared.source.functionAddress(from.index)); break;
+    default: fail("an operand is not a value");
+  }
+  if (offset != 0) value = CreateAdd(toBits(value), like(toBits(value), offset));
+  if (from.negated) value = CreateIsNull(toBits(value));
+  return convert(value, typeOf(type), false);
+}
+
+void Lifter::write(const ptx::Operand& to, Value* value, bool signExtend) {
+  if (to.kind == OperandKind::Sink) return;
+  if (to.kind != OperandKind::Register) fail("a result must go to a register");
+  AllocaInst* storage = registerStorage(to.index);
+  CreateStore(convert(value, storage->getAllocatedType(), signExtend), storage);
+}
+
+void Lifter::output(Value* value, Value* predicate) {
+  const ptx::Operand& to = operand(0);
+  if (to.kind != OperandKind::Pair || predicate == nullptr) return write(to, value);
+  write(to.elements[0], value);
+  write(to.elements[1], predicate);
+}
+
+Value* Lifter::addressOf(const ptx::Operand& variable) {
+  const bool isLocal = variable.kind == OperandKind::LocalVariable;
+  const ptx::Variable& target =
+      isLocal ? source.variables[variable.index] : shared.source.variables[variable.index];
+  if (target.space == Space::Shared) return getInt32(shared.resources.shared.addresses.at(&target));
+  if (target.external) {
+    fail("'" + target.name + "' is defined in another file; compile with -rdc=true");
+  }
+  if (target.space == Space::Global) {
+    return CreateAdd(context64(offsetof(BlockContext, globals)), getInt64(target.offset));
+  }
+  if (!isLocal || (source.isKernel && variable.index < source.parameterCount)) {
+    return getInt32(target.offset);
+  }
+  return CreateAdd(stackPointer_, getInt32(frameOffsets_[variable.index]));
+}
+
+Value* Lifter::lane() {
+  return withRange(createPrimitive(*this, Primitive::Lane, getInt32Ty()), 0, kWarpLanes);
+}
+
+Value* Lifter::readSpecial(Special special) {
+  const Request& request = shared.request;
+  const unsigned axis = unsigned(special) % 3;
+  std::uint32_t extent = request.blockDim[axis];
+  if (request.shapeClass == ShapeClass::AnyOneDimensional && axis > 0) extent = 1;
+  const auto field = [&](size_t offset) { return context32(offset + 4 * axis); };
+  const auto laneBit = [&] { return CreateShl(getInt32(1), lane()); };
+  const auto below = [&] { return CreateSub(laneBit(), getInt32(1)); };
+  // Knowing that blockIdx.x * blockDim.x cannot overflow settles the sign of most indices.
+  std::uint32_t maxBlocks = axis == 0 ? 0x7FFFFFFF : 0xFFFF;
+  if (axis == 0 && extent != 0 && !request.hugeGrid) maxBlocks = kHugeGridThreads / extent;
+
+  if (special <= Special::TidZ) {
+    if (extent == 1) return getInt32(0);
+    return withRange(createPrimitive(*this, Primitive::ThreadIndex, getInt32Ty(), {getInt32(axis)}),
+                     0, extent != 0 ? extent : 1024);
+  }
+  if (special <= Special::NtidZ) {
+    return extent != 0 ? getInt32(extent)
+                       : withRange(field(offsetof(BlockContext, blockDim)), 1, 1025);
+  }
+  if (special <= Special::CtaidZ) {
+    return withRange(field(offsetof(BlockContext, blockIdx)), 0, maxBlocks);
+  }
+  if (special <= Special::NctaidZ) {
+    return withRange(field(offsetof(BlockContext, gridDim)), 1, maxBlocks + 1);
+  }
+  switch (special) {
+    case Special::LaneId: return lane();
+    case Special::WarpId:
+      return CreateLShr(createPrimitive(*this, Primitive::Thread, getInt32Ty()), 5);
+    case Special::NwarpId: return getInt32(kWarpsPerMultiprocessor);
+    case Special::SmId: return context32(offsetof(BlockContext, worker));
+    case Special::NsmId: return getInt32(kMultiprocessors);
+    case Special::LanemaskEq: return laneBit();
+    case Special::LanemaskLt: return below();
+    case Special::LanemaskLe: return CreateOr(below(), laneBit());
+    case Special::LanemaskGt: return CreateNot(CreateOr(below(), laneBit()));
+    case Special::LanemaskGe: return CreateNot(below());
+    case Special::GlobalTimer: return createService(*this, Service::Clock, {});
+    case Special::Clock:
+    case Special::Clock64:  // Two cycles to the nanosecond, close to the clock rate presented.
+      return CreateShl(createService(*this, Service::Clock, {}), 1);
+    case Special::DynamicSharedSize: return context32(offsetof(BlockContext, dynamicSharedBytes));
+    default:
+      return CreateAdd(context32(offsetof(BlockContext, dynamicSharedBytes)),
+                       getInt32(shared.resources.shared.staticBytes));
+  }
+}
+
+Value* Lifter::like(Value* model, std::int64_t value) {
+  const unsigned bits = model->getType()->getScalarSizeInBits();
+  return ConstantInt::get(model->getType(), APInt(64, value).sextOrTrunc(bits));
+}
+
+Value* Lifter::likeFloat(Value* model, double value) {
+  return ConstantFP::get(model->getType(), value);
+}
+
+Value* Lifter::toBits(Value* value) {
+  return CreateBitCast(value, getIntNTy(value->getType()->getScalarSizeInBits()));
+}
+
+Value* Lifter::intrinsic(Intrinsic::ID id, ArrayRef<Value*> arguments) {
+  return CreateIntrinsic(id, {arguments[0]->getType()}, arguments);
+}
+
+BasicBlock* Lifter::newBlock() { return BasicBlock::Create(getContext(), "", &function_); }
+
+BasicBlock* Lifter::labelBlock(const ptx::Operand& label) {
+  if (label.kind != OperandKind::Label) fail("expected a label");
+  return blockAt_[source.labels[label.index]];
+}
+
+AllocaInst* Lifter::parameterStorage(const ptx::Operand& variable) const {
+  return variable.kind == OperandKind::LocalVariable ? parameters_[variable.index] : nullptr;
+}
+
+SmallVector<Value*> Lifter::readParameter(std::uint32_t variable) {
+  const auto [type, count] = parameterPieces(getContext(), source.variables[variable]);
+  SmallVector<Value*> pieces;
+  for (unsigned i = 0; i < count; ++i) {
+    if (AllocaInst* storage = parameters_[variable]) {
+      pieces.push_back(CreateLoad(type, CreateConstGEP1_32(type, storage, i)));
+      continue;
+    }
+    const unsigned offset = frameOffsets_[variable] + i * type->getBitWidth() / 8;
+    const Access access{.space = Space::Local, .base = CreateAdd(stackPointer_, getInt32(offset))};
+    pieces.push_back(access.create(*this, Primitive::Load, type));
+  }
+  return pieces;
+}
+
+void Lifter::writeParameter(std::uint32_t variable, ArrayRef<Value*> pieces) {
+  const auto [type, count] = parameterPieces(getContext(), source.variables[variable]);
+  for (unsigned i = 0; i < count; ++i) {
+    if (AllocaInst* storage = parameters_[variable]) {
+      CreateStore(pieces[i], CreateConstGEP1_32(type, storage, i));
+      continue;
+    }
+    const unsigned offset = frameOffsets_[variable] + i * type->getBitWidth() / 8;
+    const Access access{.space = Space::Local,
+                        .base = CreateAdd(stackPointer_, getInt32(offset)),
+                        .values = {pieces[i]}};
+    access.create(*this, Primitive::Store, getVoidTy());
+  }
+}
+
+Value* Lifter::calleeStackPointer() { return CreateAdd(stackPointer_, getInt32(frameBytes_)); }
+
+void Lifter::createReturn() {
+  if (source.isKernel) {
+    CreateRetVoid();
+    return;
+  }
+  SmallVector<Value*> pieces;
+  for (std::uint32_t i = 0; i < source.resultCount; ++i) pieces.append(readParameter(i));
+  CreateAggregateRet(pieces.data(), pieces.size());
+}
+
+}  // namespace heddle::codegen

@@ -1,0 +1,115 @@
+#include "codegen/machine.h"
+
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/SubtargetFeature.h>
+
+namespace heddle::codegen {
+namespace {
+
+const Target& nativeTarget(const Triple& triple) {
+  static const Target* const kTarget = [&] {
+    InitializeNativeTarget();
+    InitializeNativeTargetAsmPrinter();
+    std::string error;
+    return TargetRegistry::lookupTarget(triple, error);
+  }();
+  if (kTarget == nullptr) throw CompileError("LLVM has no back end for " + triple.str());
+  return *kTarget;
+}
+
+void checkRunsHere(const Target& target, const Triple& triple, const std::string& cpu) {
+  const std::unique_ptr<MCSubtargetInfo> any(target.createMCSubtargetInfo(triple, "", ""));
+  if (!any->isCPUStringValid(cpu)) {
+    throw CompileError("HEDDLE_CPU names '" + cpu + "', which is no processor that LLVM knows");
+  }
+  const std::unique_ptr<MCSubtargetInfo> chosen(target.createMCSubtargetInfo(triple, cpu, ""));
+  const StringMap<bool> host = sys::getHostCPUFeatures();
+  for (const SubtargetFeatureKV& feature : chosen->getEnabledProcessorFeatures()) {
+    if (StringRef(feature.Key).starts_with("avx") && !host.lookup(feature.Key)) {
+      throw CompileError("HEDDLE_CPU names '" + cpu + "', but this machine lacks " + feature.Key);
+    }
+  }
+}
+
+}  // namespace
+
+struct Machine::Passes {
+  explicit Passes(TargetMachine* target) : builder(target) {
+    builder.registerModuleAnalyses(modules);
+    builder.registerCGSCCAnalyses(components);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerLoopAnalyses(loops);
+    builder.crossRegisterProxies(loops, functions, components, modules);
+  }
+
+  PassBuilder builder;
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager components;
+  ModuleAnalysisManager modules;
+};
+
+Machine::Machine(const std::string& cpu) {
+  const Triple triple(sys::getProcessTriple());
+  const Target& target = nativeTarget(triple);
+  SubtargetFeatures features;
+  if (cpu.empty()) {
+    for (const auto& [name, present] : sys::getHostCPUFeatures()) features.AddFeature(name, present);
+  } else {
+    checkRunsHere(target, triple, cpu);
+  }
+  if (triple.isX86()) features.AddFeature("prefer-256-bit", false);
+  if (triple.isAArch64()) features.AddFeature("outline-atomics", false);
+  target_.reset(target.createTargetMachine(triple, cpu.empty() ? sys::getHostCPUName() : cpu,
+                                           features.getString(), {}, Reloc::PIC_, CodeModel::Small));
+  passes_ = std::make_unique<Passes>(target_.get());
+
+  if (!triple.isX86()) {
+    vectorRegisters = 32;
+    return;
+  }
+  const MCSubtargetInfo& info = *target_->getMCSubtargetInfo();
+  hasLanePermute = info.checkFeatures("+avx2");
+  hasMaskRegisters = info.checkFeatures("+avx512bw,+avx512vl");
+  hasFastGather = hasMaskRegisters || (hasLanePermute && info.checkFeatures("+fast-gather"));
+  if (hasLanePermute) vectorBytes = hasMaskRegisters ? 64 : 32;
+  if (hasMaskRegisters) vectorRegisters = 32;
+}
+
+Machine::~Machine() = default;
+
+void Machine::configure(Module& module) const {
+  module.setTargetTriple(target_->getTargetTriple());
+  module.setDataLayout(target_->createDataLayout());
+}
+
+void Machine::runPasses(Function& function, StringRef pipeline) const {
+  FunctionPassManager passes;
+  if (Error error = passes_->builder.parsePassPipeline(passes, pipeline)) {
+    internalError(toString(std::move(error)));
+  }
+  passes.run(function, passes_->functions);
+  passes_->loops.clear();
+  passes_->functions.clear();
+}
+
+std::string Machine::emit(Module& module, bool assembly, bool hurry) const {
+  target_->setOptLevel(hurry ? CodeGenOptLevel::None : CodeGenOptLevel::Default);
+  SmallString<0> bytes;
+  raw_svector_ostream stream(bytes);
+  legacy::PassManager passes;
+  const auto kind = assembly ? CodeGenFileType::AssemblyFile : CodeGenFileType::ObjectFile;
+  if (target_->addPassesToEmitFile(passes, stream, nullptr, kind)) {
+    internalError("LLVM cannot write objects for this machine");
+  }
+  passes.run(module);
+  return std::string(bytes);
+}
+
+}  // namespace heddle::codegen

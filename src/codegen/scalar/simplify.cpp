@@ -1,0 +1,117 @@
+// Inlining, unrolling and LLVM's own simplifications.
+#include <llvm/ADT/SCCIterator.h>
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/CallGraph.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/UnrollLoop.h>
+
+#include "codegen/primitives.h"
+#include "codegen/scalar/passes.h"
+
+namespace heddle::codegen {
+namespace {
+
+// In instructions.
+constexpr unsigned kMaxInlinedSize = 40000;
+constexpr unsigned kAlwaysInlinedSize = 50;
+constexpr unsigned kMaxUnrolledSize = 300;
+
+constexpr StringLiteral kSimplifications =
+    "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg<keep-loops>";
+
+// LLVM can do more with a real division, which is safe once the divisor is a known, harmless one.
+bool exposeDivisions(Function& function) {
+  bool changed = false;
+  for (CallInst* call : findPrimitives(function, Primitive::Divide)) {
+    auto* divisor = dyn_cast<ConstantInt>(call->getArgOperand(1));
+    if (divisor == nullptr || divisor->isZero() || divisor->isMinusOne()) continue;
+    const auto operation = Instruction::BinaryOps(constantArgument(*call, 2));
+    call->replaceAllUsesWith(IRBuilder<>(call).CreateBinOp(operation, call->getArgOperand(0), divisor));
+    call->eraseFromParent();
+    changed = true;
+  }
+  return changed;
+}
+
+void inlineInto(Function& caller, const DenseSet<Function*>& recursive) {
+  SmallVector<CallInst*> calls;
+  for (Instruction& instruction : instructions(caller)) {
+    auto* call = dyn_cast<CallInst>(&instruction);
+    if (call != nullptr && !call->getCalledFunction()->isDeclaration()) calls.push_back(call);
+  }
+  unsigned size = caller.getInstructionCount();
+  for (CallInst* call : calls) {
+    Function& callee = *call->getCalledFunction();
+    const unsigned added = callee.getInstructionCount();
+    const bool fits =
+        callee.hasOneUse() || added <= kAlwaysInlinedSize || size + added <= kMaxInlinedSize;
+    if (recursive.contains(&callee) || !fits) continue;
+    InlineFunctionInfo info;
+    if (InlineFunction(*call, info, false, nullptr, false).isSuccess()) size += added;
+  }
+}
+
+// The functions that `kernel` reaches, callees first, in groups that call one another.
+auto componentsOf(Function& kernel) {
+  CallGraph graph(*kernel.getParent());
+  SmallVector<std::pair<SmallVector<Function*, 1>, bool>> components;
+  for (auto each = scc_begin(graph[&kernel]); !each.isAtEnd(); ++each) {
+    auto& [functions, recursive] = components.emplace_back();
+    recursive = each.hasCycle();
+    for (const CallGraphNode* node : *each) {
+      Function* function = node->getFunction();
+      if (function != nullptr && !function->isDeclaration()) functions.push_back(function);
+    }
+  }
+  return components;
+}
+
+}  // namespace
+
+void simplify(Function& function, const Machine& machine) {
+  machine.runPasses(function, kSimplifications);
+  if (exposeDivisions(function)) machine.runPasses(function, kSimplifications);
+}
+
+SmallVector<Function*> inlineCalls(Function& kernel, const Machine& machine,
+                                   const Settings& settings) {
+  DenseSet<Function*> recursive;
+  for (const auto& [functions, hasCycle] : componentsOf(kernel)) {
+    if (hasCycle) recursive.insert_range(functions);
+    for (Function* function : functions) {
+      if (settings.allow(Optimisation::Inline)) inlineInto(*function, recursive);
+      simplify(*function, machine);
+    }
+  }
+  SmallVector<Function*> remaining;
+  for (const auto& component : componentsOf(kernel)) remaining.append(component.first);
+  return remaining;
+}
+
+void unrollSmallLoops(Function& function, const Machine& machine) {
+  machine.runPasses(function, "loop-simplify,lcssa");
+  DominatorTree dominators(function);
+  LoopInfo loops(dominators);
+  const TargetLibraryInfoImpl noLibrary(function.getParent()->getTargetTriple());
+  TargetLibraryInfo library(noLibrary);
+  AssumptionCache assumptions(function);
+  ScalarEvolution evolution(function, library, assumptions, dominators, loops);
+  const TargetTransformInfo costs(function.getDataLayout());
+
+  const auto isBarrier = [](const Instruction& each) { return primitiveOf(&each) == Primitive::Barrier; };
+  for (Loop* loop : reverse(loops.getLoopsInPreorder())) {
+    std::uint64_t size = 0;
+    for (const BasicBlock* block : loop->blocks()) {
+      size += any_of(*block, isBarrier) ? kMaxUnrolledSize : block->size();
+    }
+    const unsigned trips = evolution.getSmallConstantTripCount(loop);
+    if (!loop->isInnermost() || trips == 0 || trips * size > kMaxUnrolledSize) continue;
+    const UnrollLoopOptions options{.Count = trips};
+    UnrollLoop(loop, options, &loops, &evolution, &dominators, &assumptions, &costs, nullptr, true);
+  }
+}
+
+}  // namespace heddle::codegen
