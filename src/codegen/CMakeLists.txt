@@ -1,0 +1,8 @@
+add_library(heddle_codegen SHARED)
+foreach(folder IN ITEMS . lift analysis scalar vector schedule)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  target_sources(heddle_codegen PRIVATE ${sources})
+endforeach()
+target_link_libraries(heddle_codegen PRIVATE heddle_ptx heddle_llvm)
+target_precompile_headers(heddle_codegen PRIVATE ir.h)
+set_target_properties(heddle_codegen PROPERTIES OUTPUT_NAME heddle-codegen)

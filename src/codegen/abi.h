@@ -74,7 +74,7 @@ struct KernelInfo {
   std::uint32_t localThreads;  // How many threads' local memory is in use at one time.
   std::uint32_t frameBytes;    // Local memory per thread, without the call stack.
   std::uint32_t usesStack;
-  std::uint32_t paddedThreads;  // The block's size with its padding, or 0 if it has none.
+  std::uint32_t blockThreads;  // The block's size with any padding, or 0 if any size will do.
   std::uint32_t flushesDenormals;  // It must run with the CPU treating denormals as zero.
   std::uint64_t savedBytes;
 

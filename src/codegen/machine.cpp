@@ -77,7 +77,8 @@ Machine::Machine(const std::string& cpu) {
   const MCSubtargetInfo& info = *target_->getMCSubtargetInfo();
   hasLanePermute = info.checkFeatures("+avx2");
   hasMaskRegisters = info.checkFeatures("+avx512bw,+avx512vl");
-  hasFastGather = hasMaskRegisters || (hasLanePermute && info.checkFeatures("+fast-gather"));
+  hasFastGather = hasLanePermute && info.checkFeatures("+fast-gather");
+  hasFastMaskedStore = hasFastGather;  // The processors that microcode one microcode the other.
   if (hasLanePermute) vectorBytes = hasMaskRegisters ? 64 : 32;
   if (hasMaskRegisters) vectorRegisters = 32;
 }

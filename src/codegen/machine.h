@@ -27,6 +27,7 @@ class Machine {
   unsigned vectorRegisters = 16;
   bool hasMaskRegisters = false;  // And with them, fast masked stores and scatters.
   bool hasFastGather = false;
+  bool hasFastMaskedStore = false;
   bool hasLanePermute = false;  // AVX2's vpermd.
 
  private:

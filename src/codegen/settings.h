@@ -24,6 +24,7 @@ class Settings {
 
   [[nodiscard]] bool allow(Optimisation which) const { return (off_ >> unsigned(which) & 1) == 0; }
   [[nodiscard]] bool dump(Stage stage) const { return (dumped_ >> unsigned(stage) & 1) != 0; }
+  void disable(Optimisation which) { off_ |= 1U << unsigned(which); }
   static const char* nameOf(Stage stage);
 
  private:

@@ -17,7 +17,7 @@ struct LiftContext {
   const ptx::Module& source;
   const Request& request;
   ptx::KernelResources resources;
-  DenseMap<const ptx::Function*, Function*> functions;
+  DenseMap<const ptx::Function*, Function*> functions{};
   std::uint32_t frameAlignment = 16;
   bool cpuFlushes = false;  // See KernelInfo::flushesDenormals.
 };

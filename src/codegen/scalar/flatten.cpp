@@ -153,8 +153,7 @@ class Flattener {
       }
     }
     demoteToVariables(function);
-    const Flow flow(function);
-    for (BasicBlock* block : drop_begin(flow.blocks)) block->moveAfter(&function.back());
+    orderBlocks(function);
     const Liveness liveness(function);
     for (CallInst* call : calls) {
       sites_.push_back({&function, call->getCalledFunction(), call,

@@ -107,6 +107,26 @@ void normalizeFlow(Function& function, const Machine& machine) {
   machine.runPasses(function, "loop-simplify,lcssa");
 }
 
+void lowerFlattenedFlow(Function& kernel, const Machine& machine) {
+  // A return may seem to lead into a function whose start was never passed.
+  const auto start = kernel.getEntryBlock().begin();
+  for (BasicBlock& block : drop_begin(kernel)) {
+    for (Instruction& each : make_early_inc_range(block)) {
+      if (isThreadConstant(primitiveOf(&each))) each.moveBefore(start);
+    }
+  }
+  machine.runPasses(kernel, "lower-switch");
+  EliminateUnreachableBlocks(kernel);
+  unifyReturns(kernel);
+}
+
+void orderBlocks(Function& function) {
+  const Flow flow(function);
+  for (BasicBlock* block : drop_begin(flow.blocks)) {
+    if (block != &function.back()) block->moveAfter(&function.back());
+  }
+}
+
 void demoteToVariables(Function& function) {
   SmallVector<Instruction*> escaping;
   SmallVector<PHINode*> phis;

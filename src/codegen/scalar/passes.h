@@ -51,6 +51,12 @@ void checkAlignment(Function& function);
 // Returns whether there is recursion, and so a stack.
 bool flattenCalls(ArrayRef<Function*> functions, const LiftedKernel& kernel);
 
+// Gives the result of flattenCalls() one return and no switches, and keeps its blocks in order.
+void lowerFlattenedFlow(Function& kernel, const Machine& machine);
+
+// Puts the blocks in Flow's order.
+void orderBlocks(Function& function);
+
 // Replaces every value that is used outside its block by a variable in an alloca.
 void demoteToVariables(Function& function);
 

@@ -1,0 +1,225 @@
+// The code generator from end to end: one kernel's PTX in, a native object out.
+#include <llvm/IR/Verifier.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "codegen/analysis/interaction.h"
+#include "codegen/primitives.h"
+#include "codegen/scalar/passes.h"
+#include "codegen/schedule/schedules.h"
+
+namespace heddle::codegen {
+namespace {
+
+// In instructions. Beyond these sizes, compiling soon matters more than running fast.
+constexpr unsigned kLargeKernel = 6000;
+constexpr unsigned kHugeVectorCode = 40000;
+
+constexpr StringLiteral kTidyUp = "early-cse,instsimplify,adce";
+// InstCombine is left out: it would pack the masks that Group keeps as words.
+constexpr StringLiteral kCleanUp =
+    "early-cse,instsimplify,simplifycfg<no-speculate-blocks>,adce,loop-mssa(licm),early-cse,sink";
+
+class Compilation {
+ public:
+  Compilation(const ptx::Module& source, const Request& request)
+      : source_(source), job_(request), module_(request.kernel, context_) {
+    job_.machine.configure(module_);
+  }
+
+  std::string run() {
+    lifted_ = liftKernel(source_, job_.request, module_);
+    finish(Stage::Lift);
+    simplifyFunctions();
+    finish(Stage::Simplify);
+    const StringRef reason = prepareKernel();
+    reason.empty() ? vectorizeStructured() : vectorizeGeneral(reason);
+    keepOnlyEntry();
+    finish(Stage::Vectorize);
+
+    Function& entry = *module_.getFunction(kEntrySymbol);
+    const bool hurry = entry.getInstructionCount() > kHugeVectorCode;
+    if (job_.allows(Optimisation::CleanUp)) job_.machine.runPasses(entry, hurry ? kTidyUp : kCleanUp);
+    finish(Stage::Optimize);
+    if (job_.settings.dump(Stage::Assembly)) {
+      errs() << job_.machine.emit(*CloneModule(module_), true, hurry);
+    }
+    return job_.machine.emit(module_, false, hurry);
+  }
+
+ private:
+  [[nodiscard]] Function& kernel() const { return *lifted_.function; }
+
+  bool dumps(Stage stage) const {
+    if (!job_.settings.dump(stage)) return false;
+    errs() << "; " << job_.request.kernel << " after " << Settings::nameOf(stage) << '\n';
+    return true;
+  }
+
+  void finish(Stage stage) const {
+    if (dumps(stage)) {
+      for (const Function& function : module_) {
+        if (!function.isDeclaration()) errs() << function;
+      }
+    }
+    std::string problem;
+    raw_string_ostream stream(problem);
+    if (verifyModule(module_, &stream)) internalError(Twine("after ") + Settings::nameOf(stage) + ": " + problem);
+  }
+
+  void simplifyFunctions() {
+    functions_ = inlineCalls(kernel(), job_.machine, job_.settings);
+    interacts_ = any_of(functions_, [](Function* function) { return lanesInteract(*function); });
+    const ThreadLayout layout(job_.request, !interacts_ && job_.allows(Optimisation::PadRows));
+    threads_ = layout.threads();
+    exitPaddingThreads(kernel(), layout);
+    for (Function* function : functions_) {
+      if (job_.allows(Optimisation::Unroll)) unrollSmallLoops(*function, job_.machine);
+      lowerThreadIndices(*function, layout);
+      simplify(*function, job_.machine);
+    }
+    if (kernel().getInstructionCount() > kLargeKernel) job_.settings.disable(Optimisation::AllLanesOn);
+  }
+
+  // Returns why the kernel needs the general schedule, if it does.
+  StringRef prepareKernel() {
+    for (Function* function : functions_) {
+      scalarizeStructures(*function);
+      normalizeFlow(*function, job_.machine);
+      canonicalizeNans(*function);
+      checkAlignment(*function);
+    }
+    if (functions_.size() > 1) return "calls remain";
+    job_.machine.runPasses(kernel(), "dce,lcssa");
+    if (!job_.allows(Optimisation::Structured)) return "the structured one is disabled";
+    return whyGeneral(kernel(), Flow(kernel()));
+  }
+
+  [[nodiscard]] Divergence::Scope groupScope() const {
+    return job_.allows(Optimisation::Affine) ? Divergence::Scope::Group : Divergence::Scope::GroupWithoutRows;
+  }
+
+  // Runs a pass that needs the shapes, and tidies up after it.
+  void withShapes(Optimisation which, unsigned width, function_ref<void(const Flow&, const Divergence&)> pass) {
+    if (!job_.allows(which)) return;
+    const Flow flow(kernel());
+    pass(flow, Divergence(flow, width, groupScope()));
+  }
+
+  void tidyUp() {
+    job_.machine.runPasses(kernel(), "early-cse,instsimplify,dce");
+    if (info_.schedule == Schedule::Structured) job_.machine.runPasses(kernel(), "lcssa");
+  }
+
+  void prepareAccesses(unsigned width, bool allThreadsLive) {
+    info_.frameBytes = lifted_.frameBytes;
+    info_.localThreads = allThreadsLive ? alignTo(threads_ != 0 ? threads_ : 1024, width) : width;
+    placeLocals(kernel(), {.width = width,
+                           .allThreadsLive = allThreadsLive,
+                           .frameBytes = info_.usesStack != 0 ? 0 : info_.frameBytes,
+                           .mayInterleave = job_.allows(Optimisation::Interleave)});
+  }
+
+  void splitAndMergeAccesses(unsigned width, function_ref<void()> tidy) {
+    withShapes(Optimisation::Addresses, width,
+               [&](const Flow&, const Divergence& shapes) { splitAddresses(kernel(), shapes); });
+    tidy();
+    withShapes(Optimisation::MergeAccesses, width, [&](const Flow&, const Divergence& shapes) {
+      mergeAccesses(kernel(), shapes, job_.request.spanLog2);
+    });
+  }
+
+  unsigned structuredWidth() {
+    if (interacts_ || !job_.allows(Optimisation::ChooseWidth)) return kWarpLanes;
+    // A block of one warp often leaves out its barriers.
+    if (threads_ != 0 && threads_ <= kWarpLanes) return bit_ceil(threads_);
+    return chooseWidth(job_, Flow(kernel()), threads_);
+  }
+
+  void vectorizeStructured() {
+    info_.schedule = Schedule::Structured;
+    const unsigned width = structuredWidth();
+    prepareAccesses(width, !findPrimitives(kernel(), Primitive::Barrier).empty());
+    tidyUp();
+    withShapes(Optimisation::Inductions, width, [](const Flow& flow, const Divergence& shapes) {
+      splitInductions(flow, shapes, Divergence(flow, kWarpLanes, Divergence::Scope::Block));
+    });
+    tidyUp();
+    splitAndMergeAccesses(width, [&] { tidyUp(); });
+    {
+      const Flow flow(kernel());
+      cutAtMerges(flow, Divergence(flow, kWarpLanes, Divergence::Scope::Block));
+    }
+    job_.machine.runPasses(kernel(), "lcssa");
+    finish(Stage::Prepare);
+
+    const Flow flow(kernel());
+    const Divergence shapes(flow, width, groupScope());
+    const Plan plan(job_, flow, shapes);
+    if (dumps(Stage::Plan)) {
+      errs() << "; structured schedule, " << width << " lanes\n";
+      plan.print(errs());
+    }
+    info_.savedBytes = emitStructured(job_, plan, threads_, module_);
+  }
+
+  void vectorizeGeneral(StringRef reason) {
+    info_.schedule = Schedule::General;
+    if (functions_.size() > 1) {
+      info_.usesStack = flattenCalls(functions_, lifted_) ? 1 : 0;
+      lowerFlattenedFlow(kernel(), job_.machine);
+    } else {
+      orderBlocks(kernel());
+    }
+    prepareAccesses(kWarpLanes, true);
+    isolateCollectives(kernel());
+    demoteToVariables(kernel());
+    splitAndMergeAccesses(kWarpLanes, [&] { job_.machine.runPasses(kernel(), "dce"); });
+    finish(Stage::Prepare);
+
+    if (dumps(Stage::Plan)) errs() << "; general schedule, because " << reason << '\n';
+    const Flow flow(kernel());
+    const Divergence shapes(flow, kWarpLanes, groupScope());
+    info_.savedBytes = emitGeneral(job_, kernel(), shapes, threads_, module_);
+  }
+
+  // Leaves the two symbols that abi.h promises.
+  void keepOnlyEntry() {
+    for (Function& function : module_) {
+      if (function.getName() != kEntrySymbol) function.dropAllReferences();
+    }
+    for (Function& function : make_early_inc_range(module_)) {
+      if (function.use_empty() && function.getName() != kEntrySymbol) function.eraseFromParent();
+    }
+    info_.blockThreads = threads_;
+    info_.flushesDenormals = lifted_.flushesDenormals ? 1 : 0;
+    const auto words = bit_cast<std::array<std::uint64_t, sizeof(KernelInfo) / 8>>(info_);
+    Constant* bytes = ConstantDataArray::get(context_, words);
+    auto* symbol = cast<GlobalVariable>(module_.getOrInsertGlobal(kInfoSymbol, bytes->getType()));
+    symbol->setInitializer(bytes);
+    symbol->setConstant(true);
+  }
+
+  const ptx::Module& source_;
+  Job job_;
+  LLVMContext context_;
+  Module module_;
+  LiftedKernel lifted_;
+  SmallVector<Function*> functions_;
+  bool interacts_ = false;
+  std::uint32_t threads_ = 0;
+  KernelInfo info_{};
+};
+
+}  // namespace
+
+extern "C" [[gnu::visibility("default")]] void heddleCompileKernel(const ptx::Module& source,
+                                                                   const Request& request,
+                                                                   Response& response) {
+  try {
+    response.object = Compilation(source, request).run();
+  } catch (const std::exception& error) {
+    response.error = error.what();
+  }
+}
+
+}  // namespace heddle::codegen
