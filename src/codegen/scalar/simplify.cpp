@@ -102,7 +102,8 @@ void unrollSmallLoops(Function& function, const Machine& machine) {
   const TargetTransformInfo costs(function.getDataLayout());
 
   const auto isBarrier = [](const Instruction& each) { return primitiveOf(&each) == Primitive::Barrier; };
-  for (Loop* loop : reverse(loops.getLoopsInPreorder())) {
+  const auto outermostFirst = loops.getLoopsInPreorder();
+  for (Loop* loop : reverse(outermostFirst)) {
     std::uint64_t size = 0;
     for (const BasicBlock* block : loop->blocks()) {
       size += any_of(*block, isBarrier) ? kMaxUnrolledSize : block->size();
