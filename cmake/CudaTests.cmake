@@ -80,3 +80,17 @@ function(heddle_program_test source)
       TIMEOUT 600)
   endforeach()
 endfunction()
+
+# Makes a test PART.STEM of each shell script in the calling folder. See tests/commands.sh.
+function(heddle_script_tests)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME part)
+  file(GLOB scripts CONFIGURE_DEPENDS *.sh)
+  foreach(script IN LISTS scripts)
+    cmake_path(GET script STEM name)
+    add_test(NAME ${part}.${name} COMMAND bash ${script})
+    set_tests_properties(${part}.${name} PROPERTIES
+      ENVIRONMENT "HEDDLE_BUILD=${PROJECT_BINARY_DIR};CC=${CMAKE_C_COMPILER};CXX=${CMAKE_CXX_COMPILER}"
+      SKIP_RETURN_CODE 77
+      TIMEOUT 600)
+  endforeach()
+endfunction()

@@ -40,6 +40,9 @@
 #define __align__(n) __attribute__((aligned(n)))
 #define __builtin_align__(n) __align__(n)
 #define __device_builtin__
+/* Hints to NVIDIA's optimiser, which change no result. */
+#define __maxnreg__(registers)
+#define __inline_hint__
 
 #define CUDARTAPI
 #define CUDART_CB

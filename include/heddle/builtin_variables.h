@@ -1,7 +1,7 @@
 // threadIdx, blockIdx, blockDim, gridDim and warpSize.
 //
 // They can't be macros, since programs reuse the names for their own variables and members. Each is
-// an empty object whose x, y and z are properties that read a special register.
+// an object of its documented size whose x, y and z are properties that read a special register.
 #pragma once
 #pragma clang system_header
 
@@ -17,6 +17,7 @@
 #define __HEDDLE_BUILTIN_VARIABLE(name, sreg, Own, Other)                                 \
   struct __heddle_##name {                                                                \
     typedef void __builtin_variable;                                                      \
+    unsigned __size[3];                                                                   \
     __HEDDLE_AXIS(sreg, x)                                                                \
     __HEDDLE_AXIS(sreg, y)                                                                \
     __HEDDLE_AXIS(sreg, z)                                                                \

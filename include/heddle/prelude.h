@@ -14,6 +14,7 @@
 #include "device_math.h"
 
 // What nvcc's programs use without including it.
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -34,6 +35,7 @@
 #include "integer_intrinsics.h"
 #include "memory_access.h"
 #include "min_max.h"
+#include "ordered_atomics.h"
 #include "packed_integers.h"
 #include "synchronization.h"
 #include "warp.h"

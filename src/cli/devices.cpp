@@ -37,9 +37,12 @@ void printDevice(const HeddleDeviceEntry& entry) {
 
 int listDevices() {
   HeddleDeviceEntry entry{};
-  int count = 0;
-  for (; heddleDescribeDevice(count, &entry) == cudaSuccess; ++count) printDevice(entry);
-  return count > 0 ? 0 : 1;  // With none, the runtime has said why.
+  bool anyInUse = false;
+  for (int index = 0; heddleDescribeDevice(index, &entry) == cudaSuccess; ++index) {
+    printDevice(entry);
+    anyInUse |= entry.number >= 0;
+  }
+  return anyInUse ? 0 : 1;  // With none, the runtime has said why.
 }
 
 }  // namespace heddle::cli

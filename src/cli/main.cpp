@@ -11,7 +11,8 @@ namespace {
 using heddle::cli::Strings;
 
 int dispatch(const Strings& arguments) {
-  CLI::App app("Heddle runs CUDA programs on the CPU, or on an NVIDIA GPU if there is one.", "heddle");
+  CLI::App app("Heddle runs CUDA programs on the CPU, or on an NVIDIA GPU if there is one.",
+               "heddle");
   app.set_version_flag("-V,--version", "heddle " HEDDLE_VERSION);
   app.require_subcommand(0, 1);
   app.footer(

@@ -26,8 +26,9 @@ constexpr auto kKeepSuperseded = 1min;
 constexpr auto kKeepCommand = 30 * 24h;
 
 // Besides its arguments, these steer the compiler.
-constexpr std::array kCompilerVariables = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "CPATH",
-                                           "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH",    "LIBRARY_PATH"};
+constexpr std::array kCompilerVariables = {
+    "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "CPATH",
+    "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH",    "LIBRARY_PATH"};
 
 std::string environment(const char* name) {
   const char* value = std::getenv(name);

@@ -88,7 +88,8 @@ fs::path nameOfProgram(const Strings& compilerArguments) {
 
 int runProgram(const Strings& compilerArguments, const Strings& programArguments) {
   Strings command = compilerArguments;
-  command.insert(command.begin(), fs::read_symlink("/proc/self/exe").replace_filename("heddle-nvcc"));
+  command.insert(command.begin(),
+                 fs::read_symlink("/proc/self/exe").replace_filename("heddle-nvcc"));
   const fs::path name = nameOfProgram(compilerArguments);
   const ProgramCache cache(command, name.filename());
   const auto cached = cache.find();

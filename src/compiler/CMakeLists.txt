@@ -7,6 +7,7 @@ add_library(heddle_compiler STATIC
   device_checks.cpp
   device_link.cpp
   device_semantics.cpp
+  device_tuning.cpp
   diagnostics.cpp
   dialect.cpp
   driver.cpp
@@ -15,6 +16,7 @@ add_library(heddle_compiler STATIC
   host_module.cpp
   installation.cpp
   link.cpp
+  local_arrays.cpp
   options.cpp
   prelude_cache.cpp
   respell.cpp
@@ -63,3 +65,11 @@ foreach(name IN ITEMS libcudart.so libcudart_static.a libcuda.so libcudadevrt.a)
   file(CONFIGURE OUTPUT ${lib}/${name} CONTENT "${script}")
 endforeach()
 file(CREATE_LINK lib ${PROJECT_BINARY_DIR}/lib64 SYMBOLIC)
+
+# A folder shaped like NVIDIA's toolkit, for Makefiles that call nvcc or take CUDA_HOME.
+set(home ${PROJECT_BINARY_DIR}/cuda)
+file(MAKE_DIRECTORY ${home}/bin)
+file(CREATE_LINK ../../bin/heddle-nvcc ${home}/bin/nvcc SYMBOLIC)
+foreach(folder IN ITEMS include lib lib64)
+  file(CREATE_LINK ../${folder} ${home}/${folder} SYMBOLIC)
+endforeach()

@@ -58,6 +58,8 @@ const Strings kTolerance = {
     "-Wno-unknown-warning-option",
     "-Wno-unknown-cuda-version",
     "-Wno-cuda-compat",
+    "-Wno-implicit-const-int-float-conversion",
+    "-Wno-duplicate-decl-specifier",
     "-Wno-error=non-pod-varargs",
     "-Wno-error=return-mismatch",
     "-Wno-error=implicit-function-declaration",
@@ -71,10 +73,10 @@ const Strings kTolerance = {
 // except those that only steer the host's code generation.
 bool concernsDevice(StringRef hostFlag) {
   static constexpr std::array kLanguageFlags = {
-      "-fno-exceptions", "-fno-rtti",   "-fsigned-char", "-funsigned-char", "-fshort-",
-      "-fpack-struct",   "-fpermissive", "-fms-",         "-ftemplate-",     "-fconstexpr-",
-      "-fchar8_t",       "-fno-char8_t", "-fdiagnostics-", "-fwrapv",        "-pthread",
-      "-pedantic"};
+      "-fno-exceptions", "-fno-rtti",     "-fsigned-char", "-funsigned-char",
+      "-fshort-",        "-fpack-struct", "-fpermissive",  "-fms-",
+      "-ftemplate-",     "-fconstexpr-",  "-fchar8_t",     "-fno-char8_t",
+      "-fdiagnostics-",  "-fwrapv",       "-pthread",      "-pedantic"};
   if (llvm::any_of(kLanguageFlags, [&](StringRef start) { return hostFlag.starts_with(start); })) {
     return true;
   }
@@ -108,10 +110,11 @@ Strings cudaFlags(const Options& options, const std::string& source) {
 }
 
 Strings deviceFlags(const Options& options) {
-  Strings flags = {"--cuda-device-only", "-S", "-O3", "-gline-directives-only", "-fno-discard-value-names",
-                   // Kernels pun types freely, and shuffle values that only some lanes have set.
-                   "-fno-strict-aliasing", "-Xclang", "-no-enable-noundef-analysis",
-                   options.device.fuseMultiplyAdd ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off"};
+  Strings flags = {
+      "--cuda-device-only", "-S", "-O3", "-gline-directives-only", "-fno-discard-value-names",
+      // Kernels pun types freely, and shuffle values that only some lanes have set.
+      "-fno-strict-aliasing", "-Xclang", "-no-enable-noundef-analysis",
+      options.device.fuseMultiplyAdd ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off"};
   if (options.usesOpenMp()) flags.emplace_back("-D_OPENMP=202011");
   llvm::append_range(flags, llvm::make_filter_range(options.hostFlags, concernsDevice));
   return flags;

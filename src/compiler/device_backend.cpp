@@ -22,8 +22,10 @@
 #include "compiler/clang_command.h"
 #include "compiler/device_checks.h"
 #include "compiler/device_semantics.h"
+#include "compiler/device_tuning.h"
 #include "compiler/failure.h"
 #include "compiler/frontend.h"
+#include "compiler/local_arrays.h"
 #include "ptx/container.h"
 
 namespace heddle::compiler {
@@ -35,6 +37,8 @@ constexpr const char* kFaithfulPipeline = "always-inline,globaldce,function(sroa
 const Strings kTuning = {
     "-enable-memcpyopt-without-libcalls",
     "-inline-threshold=1000",
+    "-bonus-inst-threshold=4",     // `a && b && c` makes one predicate, and one branch.
+    "-expand-fp-convert-bits=64",  // A device has no library for __int128.
 };
 
 llvm::Error setLlvmOptions(const Strings& extra) {
@@ -53,9 +57,12 @@ llvm::Error setLlvmOptions(const Strings& extra) {
 class Backend {
  public:
   Backend(llvm::Module& module, const DeviceOptions& options, llvm::CodeGenOptLevel level)
-      : module_(module), libraries_(module.getTargetTriple()) {
+      : module_(module),
+        libraries_(module.getTargetTriple()),
+        unrollsOverLocalArrays_(!llvm::is_contained(options.disabledPasses, kLocalArrayPass)) {
     std::string error;
-    const llvm::Target* target = llvm::TargetRegistry::lookupTarget(module.getTargetTriple(), error);
+    const llvm::Target* target =
+        llvm::TargetRegistry::lookupTarget(module.getTargetTriple(), error);
     if (target == nullptr) llvm::reportFatalUsageError(error.c_str());
     // Only operations that the IR marks may be fused, so every device rounds the text alike.
     llvm::TargetOptions targetOptions;
@@ -76,6 +83,7 @@ class Backend {
     llvm::CGSCCAnalysisManager cycles;
     llvm::ModuleAnalysisManager modules;
     llvm::PassBuilder builder(machine_.get(), tuning);
+    if (unrollsOverLocalArrays_) addLocalArrayUnrolling(builder);
     functions.registerPass([&] { return llvm::TargetLibraryAnalysis(libraries_); });
     builder.registerModuleAnalyses(modules);
     builder.registerCGSCCAnalyses(cycles);
@@ -102,6 +110,7 @@ class Backend {
  private:
   llvm::Module& module_;
   llvm::TargetLibraryInfoImpl libraries_;
+  bool unrollsOverLocalArrays_;
   std::unique_ptr<llvm::TargetMachine> machine_;
 };
 
@@ -132,7 +141,8 @@ void announceLocalArrays(llvm::Function& function) {
     if (!bytes) continue;
     std::string name = local->getName().split('.').first.str();
     std::erase(name, '$');
-    llvm::IRBuilder<> builder(local->getParent(), local->getParent()->getFirstNonPHIOrDbgOrAlloca());
+    llvm::IRBuilder<> builder(local->getParent(),
+                              local->getParent()->getFirstNonPHIOrDbgOrAlloca());
     auto* type = llvm::FunctionType::get(builder.getVoidTy(), {local->getType()}, false);
     const std::string comment = "// heddle.local $0 " + std::to_string(*bytes) + " " + name;
     builder.CreateCall(llvm::InlineAsm::get(type, comment, "l", /*hasSideEffects=*/true), {local});
@@ -167,6 +177,7 @@ std::string buildDeviceCode(llvm::Module& module, const Options& options, Report
     result.outputs = {buildFaithfulPtx(module, device)};
   });
   backend.run(kOptimisedPipeline);
+  tuneDeviceCode(module, device);
   checkDeviceCode(module, options, report);
   if (report.failed) return {};
   const std::string optimised = backend.emit();

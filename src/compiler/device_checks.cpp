@@ -77,7 +77,8 @@ Usage measure(const llvm::Function& kernel) {
   reached.insert(&kernel);
   for (std::size_t i = 0; i < reached.size(); ++i) {
     if (const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(reached[i])) {
-      if (variable->getAddressSpace() == kSharedAddressSpace) usage.sharedBytes += bytesOf(*variable);
+      if (variable->getAddressSpace() == kSharedAddressSpace)
+        usage.sharedBytes += bytesOf(*variable);
     } else if (const auto* function = llvm::dyn_cast<llvm::Function>(reached[i])) {
       for (const llvm::Instruction& instruction : llvm::instructions(function)) {
         reachOperands(instruction);
@@ -113,7 +114,8 @@ void checkKernel(const llvm::Function& kernel, const Options& options, Report& r
 }  // namespace
 
 void checkDeviceCode(const llvm::Module& module, const Options& options, Report& report) {
-  for (const llvm::GlobalValue& symbol : module.global_values()) checkDefined(symbol, options, report);
+  for (const llvm::GlobalValue& symbol : module.global_values())
+    checkDefined(symbol, options, report);
   for (const llvm::Function& function : module) {
     if (function.getCallingConv() == llvm::CallingConv::PTX_Kernel) {
       checkKernel(function, options, report);

@@ -59,7 +59,7 @@ class Scanner {
     std::erase_if(modules_, [&](const RelocatableModule& module) {
       return !linked_.insert(contentsOf(module).moduleId).second;
     });
-    
+
     return std::move(modules_);
   }
 
@@ -70,13 +70,15 @@ class Scanner {
     for (const object::SymbolRef& symbol : file->symbols()) {
       StringRef id = llvm::expectedToOptional(symbol.getName()).value_or("");
       const auto flags = llvm::expectedToOptional(symbol.getFlags()).value_or(0);
-      if (id.consume_front(kRegisterLinkedPrefix) && (flags & object::SymbolRef::SF_Undefined) == 0) {
+      if (id.consume_front(kRegisterLinkedPrefix) &&
+          (flags & object::SymbolRef::SF_Undefined) == 0) {
         linked_.insert(id);
       }
     }
     for (const object::SectionRef& section : file->sections()) {
       const StringRef title = llvm::expectedToOptional(section.getName()).value_or("");
-      if (title != kContainerSection && title != ".nv_fatbin" && title != "__nv_relfatbin") continue;
+      if (title != kContainerSection && title != ".nv_fatbin" && title != "__nv_relfatbin")
+        continue;
       auto bytes = section.getContents();
       if (!bytes) return bytes.takeError();
       std::string error;
@@ -152,7 +154,8 @@ llvm::Function* defineRegistration(llvm::Module& module, StringRef container) {
     builder.CreateCall(callee, {builder.CreateLoad(pointer, handle)});
   };
 
-  llvm::Function* unregister = define(llvm::FunctionType::get(builder.getVoidTy(), false), "unregister");
+  llvm::Function* unregister =
+      define(llvm::FunctionType::get(builder.getVoidTy(), false), "unregister");
   passHandleTo(module.getOrInsertFunction("__cudaUnregisterFatBinary", takesPointer));
   builder.CreateRetVoid();
 
@@ -162,9 +165,11 @@ llvm::Function* defineRegistration(llvm::Module& module, StringRef container) {
   builder.CreateCondBr(builder.CreateIsNull(builder.CreateLoad(pointer, handle)), first, always);
   builder.SetInsertPoint(first);
   builder.CreateStore(
-      builder.CreateCall(module.getOrInsertFunction("__cudaRegisterFatBinary", pointer, pointer), {wrapper}),
+      builder.CreateCall(module.getOrInsertFunction("__cudaRegisterFatBinary", pointer, pointer),
+                         {wrapper}),
       handle);
-  builder.CreateCall(module.getOrInsertFunction("atexit", builder.getInt32Ty(), pointer), {unregister});
+  builder.CreateCall(module.getOrInsertFunction("atexit", builder.getInt32Ty(), pointer),
+                     {unregister});
   builder.CreateBr(always);
   builder.SetInsertPoint(always);
   passHandleTo({takesPointer, registration->getArg(0)});

@@ -56,8 +56,8 @@ void clampShift(Instruction& shift) {
                                                       builder.getIntN(width, width - 1)));
     return;
   }
-  Value* shifted = builder.CreateBinOp(Instruction::BinaryOps(shift.getOpcode()),
-                                       shift.getOperand(0), count);
+  Value* shifted =
+      builder.CreateBinOp(Instruction::BinaryOps(shift.getOpcode()), shift.getOperand(0), count);
   Value* inRange = builder.CreateICmpULT(count, builder.getIntN(width, width));
   replace(shift, builder.CreateSelect(inRange, shifted, builder.getIntN(width, 0)));
 }
@@ -68,10 +68,10 @@ void saturateConversion(Instruction& conversion) {
   if (!isSigned && conversion.getOpcode() != Instruction::FPToUI) return;
   Type* type = conversion.getType();
   IRBuilder<> builder(&conversion);
-  Value* saturated = builder.CreateIntrinsic(
-      type->getWithNewBitWidth(std::max(32U, type->getScalarSizeInBits())),
-      isSigned ? llvm::Intrinsic::fptosi_sat : llvm::Intrinsic::fptoui_sat,
-      {conversion.getOperand(0)});
+  Value* saturated =
+      builder.CreateIntrinsic(type->getWithNewBitWidth(std::max(32U, type->getScalarSizeInBits())),
+                              isSigned ? llvm::Intrinsic::fptosi_sat : llvm::Intrinsic::fptoui_sat,
+                              {conversion.getOperand(0)});
   replace(conversion, builder.CreateTrunc(saturated, type));
 }
 
@@ -101,11 +101,13 @@ Type* scalarBehind(const Value* pointer) {
 // Copying a float4 is one 128-bit access, which also faults if the address is misaligned.
 void vectoriseCopy(Instruction& instruction) {
   auto* copy = llvm::dyn_cast<llvm::MemCpyInst>(&instruction);
-  const auto* length = copy != nullptr ? llvm::dyn_cast<llvm::ConstantInt>(copy->getLength()) : nullptr;
+  const auto* length =
+      copy != nullptr ? llvm::dyn_cast<llvm::ConstantInt>(copy->getLength()) : nullptr;
   if (length == nullptr) return;
   const std::uint64_t bytes = length->getZExtValue();
-  const std::uint64_t step = std::min({copy->getSourceAlign().valueOrOne().value(),
-                                       copy->getDestAlign().valueOrOne().value(), kWidestAccessBytes});
+  const std::uint64_t step =
+      std::min({copy->getSourceAlign().valueOrOne().value(),
+                copy->getDestAlign().valueOrOne().value(), kWidestAccessBytes});
   IRBuilder<> builder(copy);
   Type* scalar = scalarBehind(copy->getRawDest());
   if (scalar == nullptr) scalar = scalarBehind(copy->getRawSource());
@@ -188,8 +190,8 @@ void markManagedVariables(llvm::Module& module) {
     llvm::Constant* one = llvm::ConstantInt::get(Type::getInt32Ty(context), 1);
     module.getOrInsertNamedMetadata("nvvm.annotations")
         ->addOperand(llvm::MDNode::get(
-            context, {llvm::ValueAsMetadata::get(&variable), llvm::MDString::get(context, "managed"),
-                      llvm::ValueAsMetadata::get(one)}));
+            context, {llvm::ValueAsMetadata::get(&variable),
+                      llvm::MDString::get(context, "managed"), llvm::ValueAsMetadata::get(one)}));
   }
 }
 
@@ -203,8 +205,9 @@ llvm::Error linkMathLibrary(llvm::Module& module) {
   const bool failed = llvm::Linker::linkModules(
       module, std::move(*library), llvm::Linker::LinkOnlyNeeded,
       [](llvm::Module& linked, const llvm::StringSet<>& added) {
-        llvm::internalizeModule(
-            linked, [&](const llvm::GlobalValue& value) { return !added.contains(value.getName()); });
+        llvm::internalizeModule(linked, [&](const llvm::GlobalValue& value) {
+          return !added.contains(value.getName());
+        });
       });
   return failed ? reportedFailure() : llvm::Error::success();
 }

@@ -3,11 +3,41 @@
 
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticSema.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "compiler/installation.h"
 
 namespace heddle::compiler {
 namespace {
+
+// The names, by prefix, of each part of CUDA that is declared in no header of Heddle's.
+constexpr auto kMissingFeatures = std::to_array<std::pair<llvm::StringRef, llvm::StringRef>>({
+    {"graphics interoperability", "cudaGraphics cudaGL"},
+    {"CUDA graphs", "cudaGraph cudaStreamBeginCapture cudaStreamEndCapture cudaKernelNodeParams"},
+    {"textures, surfaces and CUDA arrays",
+     "tex1D tex2D tex3D texCubemap surf1D surf2D surf3D cudaTexture cudaSurface cudaResource "
+     "cudaArray cudaMallocArray cudaMalloc3DArray cudaChannelFormat cudaCreateChannelDesc "
+     "cudaBindTexture cudaReadMode"},
+    {"the half-precision types", "__half __nv_bfloat __float2half"},
+    {"the driver API",
+     "cuInit cuDevice cuCtx cuModule cuMem cuLaunch CUresult CUdevice CUcontext "
+     "CUmodule CUfunction CUDA_SUCCESS"},
+    {"launches from a kernel", "cudaGetParameterBuffer cudaLaunchDevice"},
+    {"thread block clusters", "__cluster"},
+});
+
+std::string helpForUnknownName(const clang::Diagnostic& diagnostic) {
+  llvm::SmallString<128> message;
+  diagnostic.FormatDiagnostic(message);
+  llvm::StringRef name = message.str().split('\'').second.split('\'').first;
+  if (name == "texture" || name == "surface") name = "cudaTexture";
+  for (const auto& [feature, prefixes] : kMissingFeatures) {
+    for (const llvm::StringRef prefix : llvm::split(prefixes, ' ')) {
+      if (name.starts_with(prefix)) return "Heddle does not support " + feature.str() + " yet";
+    }
+  }
+  return "";
+}
 
 std::string helpFor(const clang::Diagnostic& diagnostic) {
   switch (diagnostic.getID()) {
@@ -17,6 +47,18 @@ std::string helpFor(const clang::Diagnostic& diagnostic) {
       if (library.empty()) return "";
       return "Heddle does not provide " + library.str() + " yet, and never uses NVIDIA's copy";
     }
+    case clang::diag::err_undeclared_var_use:
+    case clang::diag::err_undeclared_var_use_suggest:
+    case clang::diag::err_unknown_typename:
+    case clang::diag::err_unknown_typename_suggest:
+    case clang::diag::err_no_template:
+    case clang::diag::err_no_template_suggest: return helpForUnknownName(diagnostic);
+    case clang::diag::err_cuda_device_kernel_launch_require_rdc:
+      return "Heddle does not support launches from a kernel yet, even with -rdc=true";
+    case clang::diag::err_variable_object_no_init:
+      return "declare the array without an initialiser, then clear it with memset";
+    case clang::diag::err_typecheck_pointer_arith_void_type:
+      return "cast the pointer to char* to count in bytes";
     case clang::diag::err_ref_bad_target:
     case clang::diag::note_ovl_candidate_bad_target:
       return "kernels call __device__ functions and host code calls plain ones; mark a function "
@@ -43,6 +85,9 @@ void DiagnosticCollector::EndSourceFile() { printer_.EndSourceFile(); }
 
 void DiagnosticCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                                            const clang::Diagnostic& diagnostic) {
+  // Clang applies -w to its own warnings only.
+  if (level == clang::DiagnosticsEngine::Warning && diagnostic.getDiags()->getIgnoreAllWarnings())
+    return;
   DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
   printer_.HandleDiagnostic(level, diagnostic);
   if (const std::string help = helpFor(diagnostic); !help.empty()) text_ += "help: " + help + "\n";

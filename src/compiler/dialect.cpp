@@ -80,6 +80,15 @@ void uniteExecutionSpaces(Sema& sema, FunctionDecl& function) {
   }
 }
 
+// nvcc ignores the execution space of `Point() = default`. The parser is at the equals sign.
+void freeDefaultedMember(Sema& sema, FunctionDecl& function) {
+  if (!function.getLexicalDeclContext()->isRecord() || !function.hasAttr<CUDADeviceAttr>() ||
+      sema.getPreprocessor().LookAhead(0).isNot(clang::tok::kw_default)) {
+    return;
+  }
+  require<CUDAHostAttr>(function);
+}
+
 // Clang rejects a __host__ __device__ function's call to a host function on the spot, unless the
 // caller is inline and so might never be needed. Without relocatable code, any function may be.
 void deferWrongSideCalls(Sema& sema, FunctionDecl& function) {
@@ -97,11 +106,13 @@ void leaveUninitialised(Sema& sema, clang::VarDecl& variable) {
   clang::ASTContext& context = sema.getASTContext();
   const clang::QualType type = variable.getType();
   const clang::CXXRecordDecl* record = context.getBaseElementType(type)->getAsCXXRecordDecl();
-  const bool mayConstruct = type->isDependentType()
-                                ? type->isArrayType()
-                                : record != nullptr && record->hasDefinition() &&
-                                      !record->hasTrivialDefaultConstructor();
+  const bool mayConstruct =
+      type->isDependentType()
+          ? type->isArrayType()
+          : record != nullptr && record->hasDefinition() && !record->hasTrivialDefaultConstructor();
   if (!mayConstruct || variable.hasExternalStorage()) return;
+  // An instantiation would check the lone object again, with its true type.
+  if (!type->isArrayType() && variable.isTemplated()) return;
   variable.addAttr(clang::LoaderUninitializedAttr::Create(context, variable.getLocation()));
   if (type->isArrayType()) return;
   variable.setType(context.getConstantArrayType(type, llvm::APInt(32, 1), nullptr,
@@ -128,6 +139,7 @@ class DialectAttribute : public clang::ParsedAttrInfo {
       leaveUninitialised(sema, *variable);
     }
     if (function != nullptr && !sema.getSourceManager().isInSystemHeader(function->getLocation())) {
+      freeDefaultedMember(sema, *function);
       uniteExecutionSpaces(sema, *function);
       deferWrongSideCalls(sema, *function);
     }
@@ -137,6 +149,29 @@ class DialectAttribute : public clang::ParsedAttrInfo {
 
 // NOLINTNEXTLINE(cert-err58-cpp,bugprone-throwing-static-initialization): how plugins register.
 const clang::ParsedAttrInfoRegistry::Add<DialectAttribute> kRegistration(kAttributeName, "");
+
+// Without relocatable code no other file can define `extern __constant__ float weights[9]`, so nvcc
+// takes the declaration as a definition.
+void defineExternVariables(Sema& sema, clang::DeclContext& scope) {
+  for (clang::Decl* declaration : scope.noload_decls()) {
+    if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration)) {
+      defineExternVariables(sema, *llvm::cast<clang::DeclContext>(declaration));
+    }
+    auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration);
+    if (variable == nullptr || !variable->hasExternalStorage() || !variable->isUsed() ||
+        llvm::isa<clang::VarTemplateSpecializationDecl>(variable) ||
+        variable->getDefinition() != nullptr || variable->getType()->isIncompleteType() ||
+        !(variable->hasAttr<CUDADeviceAttr>() || variable->hasAttr<clang::CUDAConstantAttr>())) {
+      continue;
+    }
+    const unsigned warning = sema.getDiagnostics().getCustomDiagID(
+        clang::DiagnosticsEngine::Warning,
+        "this file gets its own copy of %0; to share one between files, compile with -rdc=true");
+    sema.Diag(variable->getLocation(), warning) << variable;
+    variable->setStorageClass(clang::SC_None);
+    sema.getASTConsumer().HandleTopLevelDecl(clang::DeclGroupRef(variable));
+  }
+}
 
 // Sema consults its external sources at two useful moments at the end of the translation unit.
 class EndOfUnit : public clang::ExternalSemaSource {
@@ -148,6 +183,9 @@ class EndOfUnit : public clang::ExternalSemaSource {
       llvm::SmallVectorImpl<std::pair<clang::ValueDecl*, clang::SourceLocation>>& /*pending*/)
       override {
     sema_.PragmaAttributeStack.clear();
+    if (!sema_.getLangOpts().GPURelocatableDeviceCode) {
+      defineExternVariables(sema_, *sema_.getASTContext().getTranslationUnitDecl());
+    }
   }
 
   // Called just before the deferred diagnostics are issued.
@@ -175,9 +213,8 @@ class EndOfUnit : public clang::ExternalSemaSource {
 class DialectConsumer : public clang::SemaConsumer {
  public:
   void InitializeSema(Sema& sema) override {
-    clang::ParsedAttr* attribute =
-        pool_.create(&sema.getASTContext().Idents.get(kAttributeName), {}, {}, nullptr, 0,
-                     clang::ParsedAttr::Form::GNU());
+    clang::ParsedAttr* attribute = pool_.create(&sema.getASTContext().Idents.get(kAttributeName),
+                                                {}, {}, nullptr, 0, clang::ParsedAttr::Form::GNU());
     clang::attr::ParsedSubjectMatchRuleSet subjects;
     subjects[clang::attr::SubjectMatchRule_function] = {};
     subjects[clang::attr::SubjectMatchRule_variable] = {};

@@ -173,7 +173,8 @@ class Build {
     const DependencyOptions& wanted = options_.dependencies;
     const bool only = options_.goal == Goal::Dependencies;
     if (!only && !wanted.alongside) return llvm::Error::success();
-    const std::string object = inDirectory(options_.outputDirectory, path::stem(source.text) + ".o");
+    const std::string object =
+        inDirectory(options_.outputDirectory, path::stem(source.text) + ".o");
     llvm::SmallString<256> file(outputFor(source));
     if (!only) path::replace_extension(file, "d");
     return writeFile(wanted.file.empty() ? std::string(file) : wanted.file,

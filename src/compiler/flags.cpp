@@ -7,6 +7,9 @@
 
 #include <algorithm>
 
+#include "compiler/device_tuning.h"
+#include "compiler/local_arrays.h"
+
 namespace heddle::compiler {
 namespace {
 
@@ -56,7 +59,7 @@ void addInput(State& state, StringRef value) {
 // A string that can be a template argument.
 template <std::size_t kSize>
 struct Text {
-  char chars[kSize]{};  // NOLINT(*-avoid-c-arrays): takes a string literal.
+  char chars[kSize]{};                         // NOLINT(*-avoid-c-arrays): takes a string literal.
   consteval Text(const char (&text)[kSize]) {  // NOLINT(*-explicit-*,*-avoid-c-arrays)
     std::copy_n(text, kSize, chars);
   }
@@ -170,10 +173,10 @@ void setDeviceOptimisation(State& state, StringRef kind) {
 }
 
 void makeWarningsErrors(State& state, StringRef kind) {
-  if (!expectOneOf(state, kind,
-                   {"all-warnings", "cross-execution-space-call", "reorder",
-                    "default-stream-launch", "missing-launch-bounds", "ext-lambda-captures-this",
-                    "deprecated-declarations"})) {
+  if (!expectOneOf(
+          state, kind,
+          {"all-warnings", "cross-execution-space-call", "reorder", "default-stream-launch",
+           "missing-launch-bounds", "ext-lambda-captures-this", "deprecated-declarations"})) {
     return;
   }
   if (kind == "all-warnings") state.warningFlags.emplace_back("-Werror");
@@ -189,6 +192,11 @@ void readPtxasFlag(State& state, StringRef flag) {
   if (name == "maxrregcount" && !value.empty()) {
     storeNumber<&State::device, &DeviceOptions::maxRegisters>(state, value);
   }
+}
+
+void disablePass(State& state, StringRef name) {
+  if (!isTuningPass(name) && name != kLocalArrayPass) state.complaint = "no pass has that name";
+  state.device.disabledPasses.push_back(name.str());
 }
 
 constexpr auto kDevice = &State::device;
@@ -324,6 +332,7 @@ constexpr auto kFlags = std::to_array<Flag>({
   // Heddle's own.
   {"faithful-ptx", "", Nothing, "With -ptx, write the text that keeps every access", enable<&State::faithfulPtx>},
   {"device-llvm-option", "", Words, "Pass an option to LLVM for device code", append<kDevice, &DeviceOptions::llvmOptions>},
+  {"disable-device-pass", "", List, "Skip one of Heddle's optimisations", disablePass},
   {"no-precompiled-prelude", "", Nothing, "Parse the implicit headers afresh", disable<&State::precompiledPrelude>},
   {"precompile-prelude", "", Nothing, "Precompile the implicit headers into the installation",
    stopAt<Goal::PrecompilePrelude>},

@@ -26,9 +26,8 @@ namespace heddle::compiler {
 namespace {
 
 bool isManaged(const clang::Decl& declaration) {
-  return llvm::any_of(declaration.specific_attrs<clang::AnnotateAttr>(), [](const auto* note) {
-    return note->getAnnotation() == "heddle.managed";
-  });
+  return llvm::any_of(declaration.specific_attrs<clang::AnnotateAttr>(),
+                      [](const auto* note) { return note->getAnnotation() == "heddle.managed"; });
 }
 
 // Whether a function can have no body in this pass.
@@ -69,7 +68,8 @@ class TranslateAction : public clang::ASTFrontendAction {
     if (module == nullptr || !compiler.getLangOpts().CUDA) return;
     for (llvm::GlobalVariable& variable : module->globals()) {
       const clang::Decl* declaration = generator_->GetDeclForMangledName(variable.getName());
-      if (declaration != nullptr && isManaged(*declaration)) variable.addAttribute(kManagedAttribute);
+      if (declaration != nullptr && isManaged(*declaration))
+        variable.addAttribute(kManagedAttribute);
     }
     for (llvm::Function& function : *module) {
       if (!function.isDeclaration() || function.isIntrinsic()) continue;

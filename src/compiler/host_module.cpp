@@ -15,7 +15,7 @@ namespace heddle::compiler {
 namespace {
 
 constexpr llvm::StringRef kPlaceholder = "heddle.container";
-constexpr unsigned kContainerField = 2;       // Of ptx::ContainerHandle.
+constexpr unsigned kContainerField = 2;         // Of ptx::ContainerHandle.
 constexpr int kFirstConstructorPriority = 101;  // Lower ones belong to the C library.
 
 // A managed variable's address is known only at run time, so the host reaches it through a
@@ -75,7 +75,8 @@ void registerFirst(llvm::Module& module) {
     if (function->getName() != "__cuda_module_ctor") return entry;
     return llvm::ConstantStruct::get(
         llvm::cast<llvm::StructType>(entry->getType()),
-        llvm::ConstantInt::get(entry->getAggregateElement(0U)->getType(), kFirstConstructorPriority),
+        llvm::ConstantInt::get(entry->getAggregateElement(0U)->getType(),
+                               kFirstConstructorPriority),
         function, entry->getAggregateElement(2));
   });
 }

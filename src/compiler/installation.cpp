@@ -70,7 +70,8 @@ bool hasToolkitName(StringRef directory) {
   const StringRef parent = path::parent_path(directory);
   const StringRef name = path::filename(directory);
   return (parent == "/usr/local" || parent == "/opt") &&
-         (name == "cuda" || (name.starts_with("cuda-") && name.size() > 5 && llvm::isDigit(name[5])));
+         (name == "cuda" ||
+          (name.starts_with("cuda-") && name.size() > 5 && llvm::isDigit(name[5])));
 }
 
 enum class Holds : std::uint8_t { Nothing, Toolkit, ToolkitHeadersAmongOthers };

@@ -18,7 +18,8 @@ using llvm::StringRef;
 namespace path = llvm::sys::path;
 
 // libheddle.so has all that these hold.
-constexpr std::array kRuntimeLibraries = {"cudart", "cudart_static", "cuda", "cudadevrt", "culibos"};
+constexpr std::array kRuntimeLibraries = {"cudart", "cudart_static", "cuda", "cudadevrt",
+                                          "culibos"};
 
 // "cudart" for -lcudart, -l:libcudart.so.13 and /opt/cuda/lib64/libcudart.so.
 StringRef libraryName(const Input& input) {
@@ -63,8 +64,9 @@ llvm::Expected<std::vector<Input>> withoutCudaLibraries(const Options& options,
     if (llvm::is_contained(kRuntimeLibraries, name)) continue;
     // A library of the user's own may happen to start like one of NVIDIA's.
     Report unused;
-    const bool isOwn = input.kind == InputKind::Binary ? !isInNvidiaToolkit(input.text)
-                                                       : findLibrary(options, name, unused).has_value();
+    const bool isOwn = input.kind == InputKind::Binary
+                           ? !isInNvidiaToolkit(input.text)
+                           : findLibrary(options, name, unused).has_value();
     const StringRef library = nvidiaLibraryOfLinkName(name);
     if (!library.empty() && !isOwn) {
       return failure("cannot link '" + name + "': Heddle does not provide " + library +
@@ -95,7 +97,8 @@ llvm::Error linkProgram(const Options& options, const std::vector<Input>& inputs
   for (const std::string& flag : options.hostFlags) {
     if (!flag.starts_with("-fopenmp")) arguments.push_back(flag);
   }
-  for (const std::string& directory : options.libraryDirectories) arguments.push_back("-L" + directory);
+  for (const std::string& directory : options.libraryDirectories)
+    arguments.push_back("-L" + directory);
   for (const Input& input : inputs) {
     if (namesOpenMp(input)) continue;
     if (input.kind == InputKind::LinkerFlag) arguments.emplace_back("-Xlinker");

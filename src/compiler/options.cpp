@@ -182,8 +182,9 @@ class Parser {
       } else {
         const bool looksLikeHostFlag = flag.size() > 2 && StringRef("Wfmp").contains(flag[1]);
         return failure("unknown flag '" + flag + "'; " +
-                       (looksLikeHostFlag ? "to pass it to the host compiler, write -Xcompiler " + flag
-                                          : "--help lists the flags"));
+                       (looksLikeHostFlag
+                            ? "to pass it to the host compiler, write -Xcompiler " + flag
+                            : "--help lists the flags"));
       }
     }
     return llvm::Error::success();
@@ -198,7 +199,7 @@ class Parser {
       if (!kind) {
         return failure("don't know what to do with '" + file.text +
                        "': expected a .cu, .cpp, .c, .o, .a or .so file; -x cu compiles any "
-                       "file as CUDA");
+                       "file as CUDA, and `heddle run` takes a program's own arguments after --");
       }
       file.kind = *kind;
     }
@@ -218,8 +219,9 @@ Strings wordsOfVariable(const char* name) {
 }  // namespace
 
 bool Options::usesOpenMp() const {
-  return llvm::any_of(
-      hostFlags, [](StringRef flag) { return flag == "-fopenmp" || flag.starts_with("-fopenmp="); });
+  return llvm::any_of(hostFlags, [](StringRef flag) {
+    return flag == "-fopenmp" || flag.starts_with("-fopenmp=");
+  });
 }
 
 llvm::Expected<Options> parseCommandLine(const Strings& arguments) {
@@ -236,7 +238,8 @@ std::string describeFlags() {
   for (const Flag& flag : allFlags()) {
     std::string names = "--" + flag.name.str();
     if (!flag.shortName.empty()) names += ", -" + flag.shortName.str();
-    if (flag.takes != Takes::Nothing) names += flag.takes == Takes::Boolean ? " true|false" : " VALUE";
+    if (flag.takes != Takes::Nothing)
+      names += flag.takes == Takes::Boolean ? " true|false" : " VALUE";
     text += llvm::formatv("  {0}\n      {1}{2}\n", names,
                           flag.action != nullptr ? "" : "Not supported: ", flag.help);
   }

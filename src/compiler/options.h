@@ -54,6 +54,7 @@ struct DeviceOptions {
   unsigned architecture = kOldestArchitecture;
   unsigned maxRegisters = 0;
   Strings llvmOptions;
+  Strings disabledPasses;
   bool debug = false;
   bool optimiseDebug = false;
   bool relocatable = false;

@@ -110,7 +110,8 @@ Macros macrosThatMatter(const Macros& macros, StringRef identifiers) {
 
 bool isShadowed(const Entry& entry, const PreludeRequest& request, Report& report) {
   for (const std::string& userDirectory : request.userDirectories) {
-    if (isInNvidiaToolkit(userDirectory) || fs::equivalent(userDirectory, installedPath("include"))) {
+    if (isInNvidiaToolkit(userDirectory) ||
+        fs::equivalent(userDirectory, installedPath("include"))) {
       continue;
     }
     for (const StringRef header : entry.headers) {

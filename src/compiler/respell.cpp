@@ -1,8 +1,14 @@
-// Two habits of nvcc's dialect are below the parser, so they are mended in the text, guided by
+// Some habits of nvcc's dialect stop Clang's parser, so they are mended in the text, guided by
 // Clang's raw lexer, which knows comments and strings and sees inside macro definitions:
 //
 //   kernel << <grid, block >> >(x);          kernel <<< grid, block >>> (x);
+//   kernel<<<{4, 4}, 32>>>(x);               kernel<<<dim3{4, 4}, 32>>>(x);
 //   asm("mov.u32 %0, %laneid;" : "=r"(x));   asm("mov.u32 %0, %%laneid;" : "=r"(x));
+//   __device__ __shared__ int total;                    __shared__ int total;
+//   extern __shared__ float tile[64];               __shared__ float tile[64];
+//   extern "C"__global__ void f();           extern "C" __global__ void f();
+//   main() {}                                int main() {}
+//   #pragma unroll, before no loop           an empty line
 #include "compiler/respell.h"
 
 #include <clang/Basic/LangOptions.h>
@@ -69,6 +75,10 @@ void mendLaunch(Tokens tokens, std::vector<Edit>& edits) {
   joinBracket(open, edits);
   int depth = 0;
   for (Tokens rest = tokens.subspan(open.size()); !rest.empty(); rest = rest.subspan(1)) {
+    const StringRef previous = rest.data()[-1];
+    if (depth == 0 && rest.front() == "{" && (previous == "," || previous == open.back())) {
+      edits.push_back({rest.front(), "dim3{"});
+    }
     depth += nestingChange(rest.front());
     if (depth < 0 || rest.front() == ";" || !launchBracket(rest, '<').empty()) return;
     const Tokens close = launchBracket(rest, '>');
@@ -110,26 +120,92 @@ void mendAssembly(Tokens tokens, std::vector<Edit>& edits) {
   }
 }
 
+bool isOnNewLine(StringRef previous, StringRef token) {
+  return std::find(previous.end(), token.begin(), '\n') != token.begin();
+}
+
+void erase(StringRef token, std::vector<Edit>& edits) {
+  edits.push_back({token, std::string(token.size(), ' ')});
+}
+
+// `at` is the index of __shared__. An extern variable with a size is an ordinary one to nvcc.
+void mendShared(Tokens tokens, std::size_t at, std::vector<Edit>& edits) {
+  std::size_t end = at;
+  bool unsized = false;
+  for (; end < tokens.size() && tokens[end] != ";"; ++end) {
+    unsized |= tokens[end] == "]" && tokens[end - 1] == "[";
+    // A macro may hold only a part of the declaration.
+    if (end > at && isOnNewLine(tokens[end - 1], tokens[end])) return;
+  }
+  for (const std::size_t neighbour : {at - 1, at + 1}) {
+    if (neighbour >= end) continue;
+    if (tokens[neighbour] == "__device__" || (tokens[neighbour] == "extern" && !unsized)) {
+      erase(tokens[neighbour], edits);
+    }
+  }
+}
+
+bool startsWithUnroll(Tokens tokens) {
+  return tokens.size() > 3 && tokens[0] == "#" && tokens[1] == "pragma" && tokens[2] == "unroll";
+}
+
+// Dropping the hint changes no result. A name in capitals may be a macro for a loop.
+void mendUnroll(Tokens tokens, std::vector<Edit>& edits) {
+  std::size_t next = 3;
+  while (next < tokens.size() && !isOnNewLine(tokens[next - 1], tokens[next])) ++next;
+  if (next == tokens.size()) return;
+  const StringRef word = tokens[next];
+  const bool mayBeLoop = word == "for" || word == "while" || word == "do" ||
+                         (word == "#" && !startsWithUnroll(tokens.subspan(next))) ||
+                         (llvm::isUpper(word.front()) && word == word.upper());
+  if (mayBeLoop) return;
+  for (const StringRef token : tokens.first(next)) erase(token, edits);
+}
+
+// `at` is the index of `main`, which has no type if it follows a declaration or a directive.
+bool lacksType(Tokens tokens, std::size_t at) {
+  if (at + 1 == tokens.size() || tokens[at + 1] != "(") return false;
+  const auto close = std::ranges::find(tokens.subspan(at), ")");
+  if (tokens.end() - close < 2 || close[1] != "{") return false;
+  if (at == 0 || tokens[at - 1] == ";" || tokens[at - 1] == "}") return true;
+  if (!isOnNewLine(tokens[at - 1], tokens[at])) return false;
+  std::size_t lineStart = at - 1;
+  while (lineStart > 0 && !isOnNewLine(tokens[lineStart - 1], tokens[lineStart])) --lineStart;
+  return tokens[lineStart] == "#" && tokens[lineStart + 1] != "endif";
+}
+
+void mend(Tokens tokens, std::size_t at, std::vector<Edit>& edits) {
+  const StringRef previous = at > 0 ? tokens[at - 1] : "";
+  const StringRef token = tokens[at];
+  const Tokens rest = tokens.subspan(at);
+  if (previous == "asm" || previous == "__asm" || previous == "__asm__") {
+    mendAssembly(rest, edits);
+  } else if (token == "__shared__") {
+    mendShared(tokens, at, edits);
+  } else if (previous == "extern" && token.starts_with("\"C\"_")) {
+    edits.push_back({token.take_front(3), "\"C\" "});
+  } else if (token == "main" && lacksType(tokens, at)) {
+    edits.push_back({token, "int main"});
+  } else if (startsWithUnroll(rest)) {
+    mendUnroll(rest, edits);
+  } else if (previous != "operator" && !previous.starts_with("<")) {  // operator<< <T>
+    mendLaunch(rest, edits);
+  }
+}
+
 }  // namespace
 
 std::optional<std::string> respell(StringRef source) {
   const std::vector<StringRef> tokens = tokenise(source);
   std::vector<Edit> edits;
-  for (std::size_t i = 1; i < tokens.size(); ++i) {
-    const StringRef previous = tokens[i - 1];
-    const Tokens rest = Tokens(tokens).subspan(i);
-    if (previous == "asm" || previous == "__asm" || previous == "__asm__") {
-      mendAssembly(rest, edits);
-    } else if (previous != "operator" && !previous.starts_with("<")) {  // operator<< <T>
-      mendLaunch(rest, edits);
-    }
-  }
+  for (std::size_t at = 0; at < tokens.size(); ++at) mend(tokens, at, edits);
   if (edits.empty()) return std::nullopt;
 
   std::ranges::sort(edits, {}, [](const Edit& edit) { return edit.original.begin(); });
   std::string result;
   const char* copied = source.begin();
   for (const Edit& edit : edits) {
+    if (edit.original.begin() < copied) continue;  // Malformed text can match twice.
     result.append(copied, edit.original.begin()).append(edit.replacement);
     copied = edit.original.end();
   }

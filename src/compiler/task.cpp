@@ -47,6 +47,12 @@ llvm::Error receive(int pipe, Report& report) {
   return cursor.takeError();
 }
 
+// The notes on one diagnostic can differ between a source's two passes.
+llvm::StringRef withoutNotes(llvm::StringRef text) {
+  const std::size_t note = text.find(": note: ");
+  return note == llvm::StringRef::npos ? text : text.take_front(note).rsplit('\n').first;
+}
+
 }  // namespace
 
 void Report::addError(const llvm::Twine& message) {
@@ -65,9 +71,9 @@ void Report::merge(const Report& other) {
   failed |= other.failed;
   for (const auto list : kLists) {
     if (list == &Report::outputs) continue;
-    llvm::StringSet<> seen(llvm::from_range, this->*list);
+    llvm::StringSet<> seen(llvm::from_range, llvm::map_range(this->*list, withoutNotes));
     for (const std::string& text : other.*list) {
-      if (seen.insert(text).second) (this->*list).push_back(text);
+      if (seen.insert(withoutNotes(text)).second) (this->*list).push_back(text);
     }
   }
 }

@@ -25,7 +25,7 @@ template <class Real>
 HEDDLE_INLINE LogParts<Real> splitAnyForLog(Real x) {
   if (isPositiveNormal(x)) [[likely]]
     return splitForLog(x);
-  if (x > 0 && x < 1) {
+  if (x > 0 && isFinite(x)) {
     const LogParts<Real> parts = splitForLog(x / kEpsilon<Real>);
     return {parts.fraction, parts.exponent - kFractionBits<Real>};
   }

@@ -1,0 +1,34 @@
+# A mistake is shown once, at the user's line, and what Heddle lacks is named.
+. "$(dirname "$0")/../commands.sh"
+
+# Usage: rejects PATTERN LINE...
+rejects() {
+  printf '%s\n' "${@:2}" >bad.cu
+  refuses "$1" heddle-nvcc -c bad.cu
+  [ ! -e bad.o ]
+}
+
+rejects "^bad\.cu:3:3: error: .*'missing'" '__global__ void k() {' '' '  missing = 1; }'
+heddle-nvcc -c bad.cu 2>errors || true
+prints 1 grep -c error: errors
+
+rejects 'bad\.cu:2:.*help: .*__host__ __device__' 'void f();' '__global__ void k() { f(); }'
+rejects 'bad\.cu:2:.*help: .*<<<blocks, threads>>>' '__global__ void k() {}' 'void f() { k(); }'
+rejects 'bad\.cu:3:.*error' '__global__ void k() {}' 'void f() { k<< <1,' 'oops>> >(); }'
+rejects 'bad\.cu:1: error: .*65536 bytes of __shared__' \
+  '__global__ void k(int* p) { __shared__ int s[16384]; s[*p] = 1; *p = s[p[1]]; }'
+rejects 'error: the __constant__ variables take 65540 bytes' '__constant__ int table[16385];'
+
+rejects 'not support textures' 'texture<float, 1> image;'
+rejects 'not support textures' '__global__ void k(cudaTextureObject_t image) {}'
+rejects 'not support CUDA graphs' 'cudaGraph_t graph;'
+rejects 'not support the driver API' '#include <cuda.h>' 'void f() { cuInit(0); }'
+rejects 'not support launches from a kernel' '__global__ void k() { k<<<1, 1>>>(); }'
+rejects 'not provide the half-precision types' '#include <cuda_fp16.h>'
+rejects 'not provide cooperative groups' '#include <cooperative_groups.h>'
+rejects 'not provide Thrust' '#include <thrust/device_vector.h>'
+rejects 'not provide cuBLAS' '#include "cublas_v2.h"'
+
+echo 'int f() {}' >warns.cu
+says 'warns\.cu:1:.*warning' heddle-nvcc -c warns.cu
+refuses 'warns\.cu:1:.*error' heddle-nvcc -c -Werror all-warnings warns.cu

@@ -1,0 +1,20 @@
+# Device calls and variables across files, with -rdc.
+. "$(dirname "$0")/../commands.sh"
+
+cat >library.cu <<'END'
+__constant__ int factor = 6;
+__device__ int scale(int x) { return factor * x; }
+END
+echo '__device__ int scale(int); extern __constant__ int factor;' >declarations.h
+write_program main.cu
+flags=(-include declarations.h '-DANSWER=scale(factor+1)')
+
+refuses "main\.cu:4: error: device code uses 'scale\(int\)'.*-rdc=true" heddle-nvcc -c "${flags[@]}" main.cu
+
+heddle-nvcc -dc "${flags[@]}" main.cu library.cu
+prints 42 heddle-nvcc -run main.o library.o
+refuses "'scale\(int\)', which no file defines" heddle-nvcc main.o
+
+heddle-nvcc -dlink main.o library.o -o link.o
+g++ main.o library.o link.o -L"$HEDDLE_BUILD/lib64" -lcudadevrt -lcudart -o plain
+prints 42 ./plain
