@@ -31,6 +31,7 @@ constexpr TypeSet kLogical = kBits | setOf(Pred);
 constexpr TypeSet kFloat32 = setOf(F32);
 constexpr TypeSet kFloats = setOf(F32, F64);
 constexpr TypeSet kNumbers = kInts | kFloats;
+constexpr TypeSet kPackable = kNumbers | setOf(U16x2, S16x2);
 constexpr TypeSet kScalars = kNumbers | kBits;
 constexpr TypeSet kConvertible = kNumbers | setOf(U8, S8);
 constexpr TypeSet kStorable = kScalars | setOf(B8, U8, S8);

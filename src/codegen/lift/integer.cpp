@@ -39,6 +39,20 @@ Value* accumulate(Lifter& l, Value* a, Value* b, bool subtract) {
   return result;
 }
 
+// Applies `operation` to the two inputs, or to each of their halves if they are packed.
+Value* onEachPart(Lifter& l, function_ref<Value*(Value*, Value*)> operation) {
+  Value* a = l.input(1);
+  Value* b = l.input(2);
+  if (!ptx::isPacked(l.type())) return operation(a, b);
+  const auto half = [&](unsigned shift) {
+    Value* x = l.CreateTrunc(l.CreateLShr(a, shift), l.getInt16Ty());
+    Value* y = l.CreateTrunc(l.CreateLShr(b, shift), l.getInt16Ty());
+    return l.CreateShl(l.CreateZExt(operation(x, y), a->getType()), shift);
+  };
+  Value* low = half(0);
+  return l.CreateOr(half(16), low);
+}
+
 CmpInst::Predicate predicateOf(const Lifter& l, ptx::Type type) {
   using P = CmpInst;
   using enum Modifier;
@@ -68,8 +82,8 @@ Value* moved(Lifter& l, size_t index) {
 
 void lowerAddSub(Lifter& l) {
   if (l.isFloat()) return lowerFloatArithmetic(l);
-  Value* a = l.input(1);
-  l.output(accumulate(l, a, l.input(2), l.is(Opcode::Sub) || l.is(Opcode::Subc)));
+  const bool subtracts = l.is(Opcode::Sub) || l.is(Opcode::Subc);
+  l.output(onEachPart(l, [&](Value* a, Value* b) { return accumulate(l, a, b, subtracts); }));
 }
 
 void lowerMultiply(Lifter& l) {
@@ -135,9 +149,10 @@ void lowerMinMax(Lifter& l) {
   if (l.isFloat()) return lowerFloatMinMax(l);
   Intrinsic::ID id = l.isSigned() ? Intrinsic::smin : Intrinsic::umin;
   if (l.is(Opcode::Max)) id = l.isSigned() ? Intrinsic::smax : Intrinsic::umax;
-  Value* result = l.intrinsic(id, {l.input(1), l.input(2)});
-  if (l.has(Modifier::Relu)) result = l.intrinsic(Intrinsic::smax, {result, Lifter::like(result, 0)});
-  l.output(result);
+  l.output(onEachPart(l, [&](Value* a, Value* b) {
+    Value* result = l.intrinsic(id, {a, b});
+    return l.has(Modifier::Relu) ? l.intrinsic(Intrinsic::smax, {result, Lifter::like(result, 0)}) : result;
+  }));
 }
 
 void lowerDotProduct(Lifter& l) {
