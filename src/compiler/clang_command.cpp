@@ -114,6 +114,8 @@ Strings deviceFlags(const Options& options) {
       "--cuda-device-only", "-S", "-O3", "-gline-directives-only", "-fno-discard-value-names",
       // Kernels pun types freely, and shuffle values that only some lanes have set.
       "-fno-strict-aliasing", "-Xclang", "-no-enable-noundef-analysis",
+      // Ending lifetimes turns a `return` or `break` into a flag and a second branch.
+      "-Xclang", "-disable-lifetime-markers",
       options.device.fuseMultiplyAdd ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off"};
   if (options.usesOpenMp()) flags.emplace_back("-D_OPENMP=202011");
   llvm::append_range(flags, llvm::make_filter_range(options.hostFlags, concernsDevice));

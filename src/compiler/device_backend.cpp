@@ -37,8 +37,14 @@ constexpr const char* kFaithfulPipeline = "always-inline,globaldce,function(sroa
 const Strings kTuning = {
     "-enable-memcpyopt-without-libcalls",
     "-inline-threshold=1000",
-    "-bonus-inst-threshold=4",     // `a && b && c` makes one predicate, and one branch.
-    "-expand-fp-convert-bits=64",  // A device has no library for __int128.
+    // `a && b && c` makes one predicate, and one branch.
+    "-bonus-inst-threshold=4",
+    // Both devices reduce strength themselves, and do better from a plain counter.
+    "-disable-lsr",
+    // A short loop with a `break` spends much of its time counting.
+    "-unroll-runtime-multi-exit",
+    // A device has no library for __int128.
+    "-expand-fp-convert-bits=64",
 };
 
 llvm::Error setLlvmOptions(const Strings& extra) {

@@ -20,7 +20,8 @@ HEDDLE_INLINE float rsqrt(float x) { return __nvvm_rsqrt_approx_f(x); }
 HEDDLE_INLINE double rsqrt(double x) {
   if (isPositiveNormal(x)) [[likely]]
     return rsqrtOfNormal(x);
-  return x > 0 && isFinite(x) ? rsqrtOfNormal(x * 0x1p54) * 0x1p27 : estimateRsqrt(x);
+  const double scaled = x * 0x1p54;  // The estimate would take a negative subnormal for zero.
+  return x > 0 && isFinite(x) ? rsqrtOfNormal(scaled) * 0x1p27 : estimateRsqrt(scaled);
 }
 
 // The size of a number as reduced * 8^exponent, with half the bits of 1 / cbrt(reduced).

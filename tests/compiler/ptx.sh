@@ -41,6 +41,12 @@ done
 kernel 'int i = threadIdx.x + n; if (i > 0) *u = c[i - 1] + c[i + 1];'
 prints 1 grep -c 'cvt\.[su]64' k.ptx
 
+ring='unsigned w[8] = {}; for (int i = 0; i < 200; ++i) w[i & 7] += w[i + 3 & 7] * u[i]; *u = w[0];'
+kernel "$ring"
+lacks '\.local' k.ptx
+kernel "$ring" --disable-device-pass unroll-over-local-arrays
+has '\.local' k.ptx
+
 kernel '*u = c[0] * c[1] / u[1];'
 lacks 'div\.' k.ptx
 kernel '*u = c[0] * c[1] / u[1];' --disable-device-pass divide-in-float
