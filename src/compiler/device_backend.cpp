@@ -60,6 +60,19 @@ llvm::Error setLlvmOptions(const Strings& extra) {
   return failure(complaint);
 }
 
+// Value numbering searches far back from every load, and the driver will do it again anyway.
+bool isHuge(const llvm::Function& function) {
+  constexpr unsigned kMostInstructions = 15000;
+  return function.getInstructionCount() > kMostInstructions;
+}
+
+// Keeps compile time near-linear. Float2Int is quadratic in a chain of arithmetic, and only turns
+// float operations into integer ones, which are no faster on a device.
+bool isWorthRunning(llvm::StringRef pass, const llvm::Any& unit) {
+  if (pass == "GVNPass") return !isHuge(*llvm::any_cast<const llvm::Function*>(unit));
+  return pass != "Float2IntPass";
+}
+
 class Backend {
  public:
   Backend(llvm::Module& module, const DeviceOptions& options, llvm::CodeGenOptLevel level)
@@ -88,7 +101,9 @@ class Backend {
     llvm::FunctionAnalysisManager functions;
     llvm::CGSCCAnalysisManager cycles;
     llvm::ModuleAnalysisManager modules;
-    llvm::PassBuilder builder(machine_.get(), tuning);
+    llvm::PassInstrumentationCallbacks callbacks;
+    callbacks.registerShouldRunOptionalPassCallback(isWorthRunning);
+    llvm::PassBuilder builder(machine_.get(), tuning, std::nullopt, &callbacks);
     if (unrollsOverLocalArrays_) addLocalArrayUnrolling(builder);
     functions.registerPass([&] { return llvm::TargetLibraryAnalysis(libraries_); });
     builder.registerModuleAnalyses(modules);
@@ -103,6 +118,9 @@ class Backend {
 
   std::string emit() {
     relaxDeviceSemantics(module_);
+    if (llvm::any_of(module_, isHuge)) {
+      machine_->setOptLevel(std::min(machine_->getOptLevel(), llvm::CodeGenOptLevel::Default));
+    }
     llvm::SmallString<0> text;
     llvm::raw_svector_ostream stream(text);
     llvm::legacy::PassManager passes;

@@ -69,8 +69,11 @@ llvm::Expected<std::vector<Input>> withoutCudaLibraries(const Options& options,
                            : findLibrary(options, name, unused).has_value();
     const StringRef library = nvidiaLibraryOfLinkName(name);
     if (!library.empty() && !isOwn) {
-      return failure("cannot link '" + name + "': Heddle does not provide " + library +
-                     " yet, and never uses NVIDIA's copy");
+      // Makefiles often name libraries that the program never calls.
+      llvm::errs() << "heddle-nvcc: warning: linking without '" << name
+                   << "': Heddle does not provide " << library
+                   << " yet, and never uses NVIDIA's copy\n";
+      continue;
     }
     if (input.kind == InputKind::Binary && !isOwn) {
       return failure("'" + input.text + "' is part of NVIDIA's toolkit, which Heddle never uses");

@@ -5,7 +5,7 @@
 
 namespace heddle::compiler {
 
-// Takes CUDA's own libraries out of the inputs. One of NVIDIA's that Heddle lacks is an error.
+// Takes CUDA's own libraries out of the inputs. One that Heddle lacks gets a warning.
 llvm::Expected<std::vector<Input>> withoutCudaLibraries(const Options& options,
                                                         const std::vector<Input>& inputs);
 
