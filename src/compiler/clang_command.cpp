@@ -117,7 +117,8 @@ Strings deviceFlags(const Options& options) {
       // Ending lifetimes turns a `return` or `break` into a flag and a second branch.
       "-Xclang", "-disable-lifetime-markers",
       options.device.fuseMultiplyAdd ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off"};
-  if (options.usesOpenMp()) flags.emplace_back("-D_OPENMP=202011");
+  // The device pass ignores OpenMP's pragmas, and omp.h relies on them from version 5 on.
+  if (options.usesOpenMp()) flags.emplace_back("-D_OPENMP=201511");
   llvm::append_range(flags, llvm::make_filter_range(options.hostFlags, concernsDevice));
   return flags;
 }

@@ -83,7 +83,7 @@ class Scanner {
       if (!bytes) return bytes.takeError();
       std::string error;
       const auto container = ptx::readContainer(*bytes, error);
-      if (!container) return failure(name + ": " + error);
+      if (!container) return failure(llvm::Twine(name) + ": " + error);
       if (!container->relocatableCode.empty()) modules_.push_back({name, bytes->str(), inArchive});
     }
     return llvm::Error::success();

@@ -23,13 +23,17 @@ constexpr auto kMissingFeatures = std::to_array<std::pair<llvm::StringRef, llvm:
      "cuInit cuDevice cuCtx cuModule cuMem cuLaunch CUresult CUdevice CUcontext "
      "CUmodule CUfunction CUDA_SUCCESS"},
     {"launches from a kernel", "cudaGetParameterBuffer cudaLaunchDevice"},
+    {"sharing memory between processes", "cudaIpc"},
     {"thread block clusters", "__cluster"},
 });
 
 std::string helpForUnknownName(const clang::Diagnostic& diagnostic) {
   llvm::SmallString<128> message;
   diagnostic.FormatDiagnostic(message);
-  llvm::StringRef name = message.str().split('\'').second.split('\'').first;
+  // The name is the first one in quotes, or else the last word.
+  llvm::StringRef name = message.str().contains('\'')
+                             ? message.str().split('\'').second.split('\'').first
+                             : message.str().rsplit(' ').second;
   if (name == "texture" || name == "surface") name = "cudaTexture";
   for (const auto& [feature, prefixes] : kMissingFeatures) {
     for (const llvm::StringRef prefix : llvm::split(prefixes, ' ')) {
@@ -42,7 +46,7 @@ std::string helpForUnknownName(const clang::Diagnostic& diagnostic) {
 std::string helpFor(const clang::Diagnostic& diagnostic) {
   switch (diagnostic.getID()) {
     case clang::diag::err_pp_file_not_found: {
-      const std::string name = diagnostic.getArgStdStr(0);
+      const std::string& name = diagnostic.getArgStdStr(0);
       const llvm::StringRef library = nvidiaLibraryOfHeader(name);
       if (library.empty()) return "";
       return "Heddle does not provide " + library.str() + " yet, and never uses NVIDIA's copy";
@@ -90,10 +94,12 @@ void DiagnosticCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level level
     return;
   DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
   printer_.HandleDiagnostic(level, diagnostic);
-  if (const std::string help = helpFor(diagnostic); !help.empty()) text_ += "help: " + help + "\n";
   if (level != clang::DiagnosticsEngine::Note || report_.diagnostics.empty()) {
     report_.diagnostics.emplace_back();
   }
+  const std::string help = helpFor(diagnostic);
+  if (!help.empty() && !llvm::StringRef(report_.diagnostics.back()).contains(help))
+    text_ += "help: " + help + "\n";
   report_.diagnostics.back() += std::exchange(text_, {});
   report_.failed |= level >= clang::DiagnosticsEngine::Error;
 }

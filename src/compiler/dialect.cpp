@@ -43,6 +43,10 @@ bool isOnHost(const FunctionDecl& function) {
          function.isConstexpr();
 }
 
+bool isDeviceVariable(const clang::VarDecl& variable) {
+  return variable.hasAttr<CUDADeviceAttr>() || variable.hasAttr<clang::CUDAConstantAttr>();
+}
+
 FunctionDecl* findEarlierDeclaration(Sema& sema, FunctionDecl& function) {
   for (clang::NamedDecl* found :
        function.getDeclContext()->getRedeclContext()->lookup(function.getDeclName())) {
@@ -123,6 +127,15 @@ void leaveUninitialised(Sema& sema, clang::VarDecl& variable) {
       });
 }
 
+// In relocatable code Clang renames a static device variable once the host uses it, which leaves
+// the kernels before that point with the old name. So the host counts as using it from the start.
+void settleName(Sema& sema, const clang::VarDecl& variable) {
+  if (sema.getLangOpts().GPURelocatableDeviceCode && variable.isFileVarDecl() &&
+      !variable.hasExternalStorage() && !variable.isTemplated() && isDeviceVariable(variable)) {
+    sema.getASTContext().CUDADeviceVarODRUsedByHost.insert(&variable);
+  }
+}
+
 class DialectAttribute : public clang::ParsedAttrInfo {
  public:
   DialectAttribute() {
@@ -137,6 +150,8 @@ class DialectAttribute : public clang::ParsedAttrInfo {
     auto* function = llvm::dyn_cast<FunctionDecl>(declaration);
     if (variable != nullptr && variable->hasAttr<clang::CUDASharedAttr>()) {
       leaveUninitialised(sema, *variable);
+    } else if (variable != nullptr) {
+      settleName(sema, *variable);
     }
     if (function != nullptr && !sema.getSourceManager().isInSystemHeader(function->getLocation())) {
       freeDefaultedMember(sema, *function);
@@ -161,7 +176,7 @@ void defineExternVariables(Sema& sema, clang::DeclContext& scope) {
     if (variable == nullptr || !variable->hasExternalStorage() || !variable->isUsed() ||
         llvm::isa<clang::VarTemplateSpecializationDecl>(variable) ||
         variable->getDefinition() != nullptr || variable->getType()->isIncompleteType() ||
-        !(variable->hasAttr<CUDADeviceAttr>() || variable->hasAttr<clang::CUDAConstantAttr>())) {
+        !isDeviceVariable(*variable)) {
       continue;
     }
     const unsigned warning = sema.getDiagnostics().getCustomDiagID(

@@ -36,7 +36,7 @@ std::optional<std::string> findLibrary(const Options& options, StringRef name, R
                             : Strings{"lib" + name.str() + ".so", "lib" + name.str() + ".a"};
   for (const std::string& directory : options.libraryDirectories) {
     for (const std::string& file : files) {
-      const std::string candidate = directory + "/" + file;
+      std::string candidate = (llvm::Twine(directory) + "/" + file).str();
       if (isInNvidiaToolkit(candidate)) continue;
       if (llvm::sys::fs::exists(candidate)) return candidate;
       report.absentFiles.push_back(candidate);

@@ -65,7 +65,7 @@ void joinBracket(Tokens bracket, std::vector<Edit>& edits) {
   for (std::size_t i = 1; i < bracket.size(); ++i) {
     joined.append(bracket[i - 1].end(), bracket[i].begin());
   }
-  edits.push_back({{bracket.front().data(), joined.size()}, joined});
+  edits.push_back({{bracket.front().begin(), joined.size()}, joined});
 }
 
 // The closing bracket is the first that stands outside parentheses, just before the arguments.

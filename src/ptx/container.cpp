@@ -73,7 +73,7 @@ std::string writeContainer(const Container& container) {
 std::optional<Container> readContainer(std::string_view bytes, std::string& error) {
   if (!checkMagic(bytes, error)) return std::nullopt;
   if (bytes.size() < sizeof(Header)) return damaged(error);
-  const auto header = load<Header>(bytes.data());
+  const auto header = load<Header>(&bytes.front());
   if (header.version > kContainerVersion) {
     error = "the device code is in container version " + std::to_string(header.version) +
             ", from a newer Heddle; this one reads versions up to " +

@@ -24,6 +24,7 @@ rejects 'not support textures' '__global__ void k(cudaTextureObject_t image) {}'
 rejects 'not support CUDA graphs' 'cudaGraph_t graph;'
 rejects 'not support the driver API' '#include <cuda.h>' 'void f() { cuInit(0); }'
 rejects 'not support launches from a kernel' '__global__ void k() { k<<<1, 1>>>(); }'
+refuses 'not support launches from a kernel' heddle-nvcc -dc bad.cu
 rejects 'not provide the half-precision types' '#include <cuda_fp16.h>'
 rejects 'not provide cooperative groups' '#include <cooperative_groups.h>'
 rejects 'not provide Thrust' '#include <thrust/device_vector.h>'

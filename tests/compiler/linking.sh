@@ -45,10 +45,11 @@ g++ -std=c++11 -pedantic -Wall -Wextra -Werror -I"$home/include" main.cpp alloca
 prints 42 ./plain
 
 cat >threads.cu <<'END'
+#include <omp.h>
 int main() {
   int count = 0;
 #pragma omp parallel num_threads(3) reduction(+ : count)
-  ++count;
+  count += omp_get_thread_num();
   printf("%d\n", count);
 }
 END

@@ -18,3 +18,29 @@ refuses "'scale\(int\)', which no file defines" heddle-nvcc main.o
 heddle-nvcc -dlink main.o library.o -o link.o
 g++ main.o library.o link.o -L"$HEDDLE_BUILD/lib64" -lcudadevrt -lcudart -o plain
 prints 42 ./plain
+
+heddle-nvcc -ptx -rdc=true "${flags[@]}" main.cu
+has '\.extern .*_Z5scalei' main.ptx
+
+# Each file has its own static variable, which a kernel uses before the host does.
+cat >private.cu <<'END'
+static __constant__ int value;
+__global__ void NAME(int) { printf("%d", value); }
+void NAME() {
+  const int number = NUMBER;
+  cudaMemcpyToSymbol(value, &number, sizeof number);
+}
+END
+cat >both.cu <<'END'
+__global__ void first(int), second(int);
+void first(), second();
+int main() {
+  first(), second();
+  first<<<1, 1>>>(0);
+  second<<<1, 1>>>(0);
+  return cudaDeviceSynchronize();
+}
+END
+heddle-nvcc -dc -DNAME=first -DNUMBER=4 private.cu -o first.o
+heddle-nvcc -dc -DNAME=second -DNUMBER=2 private.cu -o second.o
+prints 42 heddle-nvcc -run -rdc=true both.cu first.o second.o
