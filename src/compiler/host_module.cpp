@@ -97,6 +97,11 @@ llvm::Error prepareHostModule(llvm::Module& module, llvm::StringRef moduleId) {
       function.setName(kRegisterLinkedPrefix + moduleId);
     }
   }
+  // This is for NVIDIA's device link, and would clash if one source were compiled twice.
+  for (llvm::GlobalAlias& alias : module.aliases()) {
+    if (alias.getName().starts_with("__fatbinwrap"))
+      alias.setLinkage(llvm::GlobalValue::PrivateLinkage);
+  }
   registerFirst(module);
   return redirectManagedVariables(module);
 }
