@@ -144,13 +144,13 @@ llvm::Expected<Strings> frontEndArguments(const Options& options, Pass pass,
                        "-D__CUDACC_VER_MINOR__=0",
                        "-D__CUDACC_VER_BUILD__=0",
                        "-D__HEDDLE__"};
-  add(arguments, kTolerance);
   // GCC lets control fall off the end of a function whose result nobody reads.
   if (pass != Pass::C) add(arguments, {"-std=" + options.standard, "-fno-strict-return"});
   if (options.perThreadStream) arguments.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
   if (isCuda(pass)) add(arguments, cudaFlags(options, source));
   add(arguments, options.preprocessorFlags);
   add(arguments, pass == Pass::Device ? deviceFlags(options) : hostFlags(options, pass));
+  add(arguments, kTolerance);  // After -Wall, which would bring some back.
   add(arguments, options.warningFlags);
   const char* plainLanguage = pass == Pass::C ? "c" : "c++";
   add(arguments, {"-o", "-", "-x", isCuda(pass) ? "cuda" : plainLanguage, source});

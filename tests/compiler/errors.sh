@@ -33,3 +33,6 @@ rejects 'not provide cuBLAS' '#include "cublas_v2.h"'
 echo 'int f() {}' >warns.cu
 says 'warns\.cu:1:.*warning' heddle-nvcc -c warns.cu
 refuses 'warns\.cu:1:.*error' heddle-nvcc -c -Werror all-warnings warns.cu
+
+echo 'int f(int n) { int a[n]; return a[0] = rand() / float(RAND_MAX); }' >quiet.cu
+heddle-nvcc -c -Xcompiler -Wall,-Werror quiet.cu
