@@ -110,7 +110,7 @@ class Compilation {
     if (info_.schedule == Schedule::Structured) job_.machine.runPasses(kernel(), "lcssa");
   }
 
-  void prepareAccesses(unsigned width, bool allThreadsLive) {
+  void prepareLocals(unsigned width, bool allThreadsLive) {
     info_.frameBytes = lifted_.frameBytes;
     info_.localThreads = allThreadsLive ? alignTo(threads_ != 0 ? threads_ : 1024, width) : width;
     placeLocals(kernel(), {.width = width,
@@ -132,19 +132,35 @@ class Compilation {
     if (interacts_ || !job_.allows(Optimisation::ChooseWidth)) return kWarpLanes;
     // A block of one warp often leaves out its barriers.
     if (threads_ != 0 && threads_ <= kWarpLanes) return bit_ceil(threads_);
-    return chooseWidth(job_, Flow(kernel()), threads_);
+    // The estimate needs the addresses taken apart, and how that is done depends on the width.
+    Function* original = lifted_.function;
+    ValueToValueMapTy copies;
+    lifted_.function = CloneFunction(original, copies);
+    prepareAccesses(kWarpLanes);
+    const unsigned width = chooseWidth(job_, Flow(kernel()), threads_);
+    std::exchange(lifted_.function, original)->eraseFromParent();
+    return width;
   }
 
-  void vectorizeStructured() {
-    info_.schedule = Schedule::Structured;
-    const unsigned width = structuredWidth();
-    prepareAccesses(width, !findPrimitives(kernel(), Primitive::Barrier).empty());
+  void prepareAccesses(unsigned width) {
+    prepareLocals(width, !findPrimitives(kernel(), Primitive::Barrier).empty());
     tidyUp();
     withShapes(Optimisation::Inductions, width, [](const Flow& flow, const Divergence& shapes) {
       splitInductions(flow, shapes, Divergence(flow, kWarpLanes, Divergence::Scope::Block));
     });
     tidyUp();
     splitAndMergeAccesses(width, [&] { tidyUp(); });
+  }
+
+  void vectorizeStructured() {
+    info_.schedule = Schedule::Structured;
+    if (job_.allows(Optimisation::Speculate)) speculateRows(kernel(), job_.machine);
+    const unsigned width = structuredWidth();
+    prepareAccesses(width);
+    withShapes(Optimisation::Prefetch, width, [&](const Flow& flow, const Divergence& shapes) {
+      addPrefetches(flow, shapes, threads_);
+    });
+    job_.machine.runPasses(kernel(), "dce");
     {
       const Flow flow(kernel());
       cutAtMerges(flow, Divergence(flow, kWarpLanes, Divergence::Scope::Block));
@@ -170,7 +186,7 @@ class Compilation {
     } else {
       orderBlocks(kernel());
     }
-    prepareAccesses(kWarpLanes, true);
+    prepareLocals(kWarpLanes, true);
     isolateCollectives(kernel());
     demoteToVariables(kernel());
     splitAndMergeAccesses(kWarpLanes, [&] { job_.machine.runPasses(kernel(), "dce"); });

@@ -24,9 +24,12 @@ constexpr auto kRows = std::to_array<Row>({
     {"context", Effect::None},
     {"param", Effect::None},
     {"divide", Effect::None},
+    {"row_start", Effect::None},
+    {"every_lane", Effect::CrossLane},
     {"load", Effect::Reads},
     {"store", Effect::Writes},
     {"atomic", Effect::Writes},
+    {"prefetch", Effect::Writes},
     {"fence", Effect::Writes},
     {"fault_if", Effect::Writes},
     {"service", Effect::Writes},
@@ -92,6 +95,10 @@ SmallVector<CallInst*> findPrimitives(Function& function, Primitive primitive) {
   return calls;
 }
 
+bool branchesOnGuess(const Instruction& terminator) {
+  return terminator.getNumSuccessors() == 2 && primitiveOf(terminator.getOperand(0)) == Primitive::EveryLane;
+}
+
 Value* createContextRead(IRBuilderBase& builder, Type* type, size_t offset) {
   return createPrimitive(builder, Primitive::Context, type, {builder.getInt32(offset)});
 }
@@ -142,6 +149,7 @@ Access Access::of(const CallInst& call) {
           .index = scale != 0 ? call.getArgOperand(kIndexOperand) : nullptr,
           .scale = scale,
           .offset = constantArgument(call, 4),
+          .swizzle = isa<Constant>(call.getArgOperand(kSwizzleOperand)) ? nullptr : call.getArgOperand(kSwizzleOperand),
           .values = SmallVector<Value*, 4>(drop_begin(call.args(), kFirstValueOperand))};
 }
 
@@ -150,7 +158,8 @@ CallInst* Access::create(IRBuilderBase& builder, Primitive primitive, Type* resu
                               (unsignedIndex ? UnsignedIndex : 0U) | std::uint32_t(op) << OpShift;
   SmallVector<Value*, 9> arguments = {builder.getInt32(flags), base,
                                       index != nullptr ? index : builder.getInt32(0),
-                                      builder.getInt64(scale), builder.getInt64(offset)};
+                                      builder.getInt64(scale), builder.getInt64(offset),
+ swizzle != nullptr ? swizzle : builder.getInt32(0)};
   arguments.append(values);
   CallInst* call = createPrimitive(builder, primitive, result, arguments);
   if (primitive == Primitive::Load && !ordered) {
@@ -167,6 +176,7 @@ bool Access::cannotWrap(unsigned spanLog2) const {
 
 Type* accessedType(const CallInst& call) {
   Type* type = call.getType();
+  if (primitiveOf(&call) == Primitive::Prefetch) return Type::getInt8Ty(call.getContext());
   if (type->isVoidTy()) return call.getArgOperand(Access::kFirstValueOperand)->getType();
   return type->isStructTy() ? type->getStructElementType(0) : type;
 }

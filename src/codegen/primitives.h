@@ -24,9 +24,12 @@ enum class Primitive : std::uint8_t {
   Param,    // (offset in the kernel's parameters)
 
   Divide,   // (a, b, an Instruction::BinaryOps), defined for every b
+  RowStart,   // (value) -> its value in the first lane of this lane's row. See Shape.
+  EveryLane,  // (predicate) -> whether it holds in all of the group's lanes that are here
   Load,     // See Access.
   Store,    //
   Atomic,   //
+  Prefetch, //
   Fence,    // (whether other blocks must see it)
   FaultIf,  // (condition, a Fault)
   Service,  // (a Service, a, b, c, d)
@@ -56,6 +59,9 @@ inline std::int64_t constantArgument(const CallInst& call, unsigned index) {
   return cast<ConstantInt>(call.getArgOperand(index))->getSExtValue();
 }
 
+// Whether it is the test that speculateRows() puts before two versions, of which the quick is first.
+bool branchesOnGuess(const Instruction& terminator);
+
 Value* createContextRead(IRBuilderBase& builder, Type* type, size_t offset);
 Value* createService(IRBuilderBase& builder, Service service, ArrayRef<Value*> arguments);
 void createFaultIf(IRBuilderBase& builder, Value* condition, Fault fault);
@@ -79,7 +85,8 @@ enum class AtomicOp : std::uint8_t {
 struct Access {
   static constexpr unsigned kBaseOperand = 1;
   static constexpr unsigned kIndexOperand = 2;
-  static constexpr unsigned kFirstValueOperand = 5;
+  static constexpr unsigned kSwizzleOperand = 5;
+  static constexpr unsigned kFirstValueOperand = 6;
 
   ptx::Space space = ptx::Space::Generic;
   bool ordered = false;  // Volatile, or with an ordering of its own.
@@ -89,6 +96,7 @@ struct Access {
   Value* index = nullptr;  // Optional.
   std::int64_t scale = 0;
   std::int64_t offset = 0;
+  Value* swizzle = nullptr;  // Optional and uniform: lane l uses the address of lane l ^ swizzle.
   SmallVector<Value*, 4> values;
 
   static bool is(const Value* value);

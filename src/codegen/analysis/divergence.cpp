@@ -90,6 +90,7 @@ Shape Divergence::inferCall(const CallInst& call) const {
     case Primitive::Context:
     case Primitive::Param: return {width_};
     case Primitive::Divide: return levelOf(call.getArgOperand(0)).meet(levelOf(call.getArgOperand(1)));
+    case Primitive::RowStart: return {shapeOf(call.getArgOperand(0)).rowLanes};
     case Primitive::Load: {
       const Access access = Access::of(call);
       if (access.space == ptx::Space::Local) return {};
@@ -97,6 +98,7 @@ Shape Divergence::inferCall(const CallInst& call) const {
       return levelOf(access.base).meet(levelOf(access.index));
     }
     case Primitive::Shuffle: return acrossWarp.meet(levelOf(call.getArgOperand(2)));
+    case Primitive::EveryLane:
     case Primitive::Ballot:
     case Primitive::ActiveMask: return acrossWarp;
     case Primitive::WarpReduce: return isUniform(call.getArgOperand(0)) ? acrossWarp : Shape{};

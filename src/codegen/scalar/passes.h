@@ -63,6 +63,9 @@ void demoteToVariables(Function& function);
 // For the general schedule: gives each collective a block of its own, after a Post.
 void isolateCollectives(Function& function);
 
+// Adds quicker versions of code for the groups in which clamps and divisions leave indices affine.
+void speculateRows(Function& kernel, const Machine& machine);
+
 struct LocalLayout {
   unsigned width = 0;
   bool allThreadsLive = false;   // Otherwise one group's memory serves each group in turn.
@@ -81,6 +84,9 @@ void splitAddresses(Function& function, const Divergence& shapes);
 
 // Joins accesses to neighbouring scalars, such as the fields of a structure.
 void mergeAccesses(Function& function, const Divergence& shapes, unsigned spanLog2);
+
+// Asks early for the global memory that later trips of a loop, or later blocks, will use.
+void addPrefetches(const Flow& flow, const Divergence& shapes, std::uint32_t threads);
 
 // Adds a barrier wherever the paths from different barriers meet, so that each block that leads to
 // a barrier follows only one.

@@ -30,7 +30,8 @@ Value* threadIndex(IRBuilderBase& builder, const ThreadLayout& layout, unsigned 
   Value* index = linearIndex(builder, layout);
   if (layout.shapeClass == ShapeClass::AnyOneDimensional) return index;
   for (unsigned inner = 0; inner < axis; ++inner) index = divide(Instruction::UDiv, index, inner);
-  return axis == 2 ? index : divide(Instruction::URem, index, axis);
+  const bool isOutermost = axis == 2 || (axis == 1 && layout.blockDim[2] == 1);
+  return isOutermost ? index : divide(Instruction::URem, index, axis);
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ constexpr std::uint64_t kMaxIndexStride = 1 << 16;
 
 unsigned fieldsOf(const CallInst& call) {
   if (call.getType()->isStructTy()) return call.getType()->getStructNumElements();
-  return call.getType()->isVoidTy() ? call.arg_size() - Access::kFirstValueOperand : 1;
+  return primitiveOf(&call) == Primitive::Store ? call.arg_size() - Access::kFirstValueOperand : 1;
 }
 
 // An index that comes from data is seldom contiguous. One that is clamped, wrapped or divided is.

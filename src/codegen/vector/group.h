@@ -129,6 +129,7 @@ Lanes emitArithmetic(Group& g, const Instruction& instruction, ArrayRef<Lanes> o
 void addShortcuts(Group& g, const Instruction& predicate, ArrayRef<Lanes> operands, Lanes& result);
 Lanes emitDivide(Group& g, Instruction::BinaryOps operation, const Lanes& a, const Lanes& b);
 Lanes emitLoad(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
+void emitPrefetch(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
 void emitStore(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
 Lanes emitAtomic(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
 Lanes emitCollective(Group& g, const CallInst& call, ArrayRef<Lanes> operands);

@@ -38,6 +38,20 @@ Lanes emitField(const ExtractValueInst& extract, const Lanes& structure) {
   return {extract.getType(), structure.shape, SmallVector<Value*, 4>(parts)};
 }
 
+Lanes emitRowStart(Lanes value) {
+  value.shape = {value.shape.rowLanes};
+  return value;
+}
+
+Lanes emitEveryLane(Group& g, const Lanes& predicate) {
+  if (predicate.shape.isUniform(g.width)) return predicate;
+  const auto look = [&] { return g.CreateICmpEQ(g.CreateAnd(g.bitsOf(predicate), g.mask), g.mask); };
+  if (predicate.surelyAll == nullptr) return g.uniform(look());
+  // With all lanes running, the shortcut misses only where a row wraps around, and a miss is safe.
+  if (g.isFull()) return g.uniform(predicate.surelyAll);
+  return g.uniform(g.choose(predicate.surelyAll, [&] { return g.getTrue(); }, look));
+}
+
 Lanes threadNumbers(const Group& g, Value* first) {
   return {first->getType(), g.width == 1 ? Shape{1} : Shape{g.width, 1}, {first}};
 }
@@ -59,6 +73,9 @@ Lanes dispatch(Group& g, const Instruction& instruction, ArrayRef<Lanes> x) {
     case Primitive::Param: return g.uniform(g.parameter(call.getType(), constantArgument(call, 0)));
     case Primitive::Divide:
       return emitDivide(g, Instruction::BinaryOps(constantArgument(call, 2)), x[0], x[1]);
+    case Primitive::RowStart: return emitRowStart(x[0]);
+    case Primitive::EveryLane: return emitEveryLane(g, x[0]);
+    case Primitive::Prefetch: emitPrefetch(g, call, x); return {};
     case Primitive::Load: return emitLoad(g, call, x);
     case Primitive::Store: emitStore(g, call, x); return {};
     case Primitive::Atomic: return emitAtomic(g, call, x);

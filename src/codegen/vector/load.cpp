@@ -4,6 +4,7 @@
 // A mask costs little. Every allocation has slack around it, so a row is read whole if any of its
 // lanes runs, and a lane that does not run repeats the address of one that does.
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include "codegen/vector/address.h"
 
@@ -158,6 +159,19 @@ Lanes emitLoad(Group& g, const CallInst& call, ArrayRef<Lanes> operands) {
   if (address.access.ordered) g.CreateFence(AtomicOrdering::Acquire);
   loaded.type = call.getType();
   return loaded;
+}
+
+void emitPrefetch(Group& g, const CallInst& call, ArrayRef<Lanes> operands) {
+  constexpr std::int64_t kLineBytes = 64;
+  const SaveAndRestore<Value*> everyLane(g.mask, g.allLanes());
+  Address address(g, call, operands);
+  for (unsigned row = 0; row < g.width && address.rowLanes != 0; row += address.rowLanes) {
+    Value* start = address.rowStart(row);
+    for (std::int64_t offset = 0; offset < address.stride * address.rowLanes; offset += kLineBytes) {
+      g.CreateIntrinsic(Intrinsic::prefetch, {g.getPtrTy()},
+                        {g.CreatePtrAdd(start, g.getInt64(offset)), g.getInt32(0), g.getInt32(getenv("PH") ? atoi(getenv("PH")) : 3), g.getInt32(1)});
+    }
+  }
 }
 
 }  // namespace heddle::codegen
