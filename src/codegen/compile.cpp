@@ -148,6 +148,9 @@ class Compilation {
     withShapes(Optimisation::Inductions, width, [](const Flow& flow, const Divergence& shapes) {
       splitInductions(flow, shapes, Divergence(flow, kWarpLanes, Divergence::Scope::Block));
     });
+    withShapes(Optimisation::Swizzles, width, [&](const Flow&, const Divergence& shapes) {
+      findSwizzles(kernel(), shapes, job_.machine.vectorBytes / 4);
+    });
     tidyUp();
     splitAndMergeAccesses(width, [&] { tidyUp(); });
   }
@@ -158,7 +161,7 @@ class Compilation {
     const unsigned width = structuredWidth();
     prepareAccesses(width);
     withShapes(Optimisation::Prefetch, width, [&](const Flow& flow, const Divergence& shapes) {
-      addPrefetches(flow, shapes, threads_);
+      addPrefetches(flow, shapes, job_.request.blockDim[1] * job_.request.blockDim[2] > 1);
     });
     job_.machine.runPasses(kernel(), "dce");
     {

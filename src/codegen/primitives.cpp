@@ -149,7 +149,7 @@ Access Access::of(const CallInst& call) {
           .index = scale != 0 ? call.getArgOperand(kIndexOperand) : nullptr,
           .scale = scale,
           .offset = constantArgument(call, 4),
-          .swizzle = isa<Constant>(call.getArgOperand(kSwizzleOperand)) ? nullptr : call.getArgOperand(kSwizzleOperand),
+          .swizzle = PatternMatch::match(call.getArgOperand(kSwizzleOperand), PatternMatch::m_Zero()) ? nullptr : call.getArgOperand(kSwizzleOperand),
           .values = SmallVector<Value*, 4>(drop_begin(call.args(), kFirstValueOperand))};
 }
 

@@ -64,6 +64,17 @@ Shape withConstant(unsigned opcode, Shape x, const ConstantInt& constant, unsign
   return {};
 }
 
+// An exclusive or that leaves alone the bits in which a row's lanes differ.
+Shape flipHighBits(Shape x, const Shape& flips) {
+  if (!flips.isLevel()) return {};
+  for (; x.rowLanes >= kMinRowLanes; x = x.withRows(x.rowLanes / 2)) {
+    if (x.neverCarries() && unsigned(bit_width(laneBits(x))) <= flips.zeroBits) {
+      return {x.rowLanes, x.stride, std::min(x.zeroBits, flips.zeroBits)};
+    }
+  }
+  return {};
+}
+
 // `t < 64` is the same throughout a warp, because the bound falls between rows.
 bool comparesByRow(const ICmpInst& compare, const Shape& x, const Shape& bound) {
   if (!x.neverCarries() || bound.stride != 0 || compare.isEquality()) return false;
@@ -116,6 +127,7 @@ Shape shapeOfRows(const Instruction& instruction, ArrayRef<Shape> x, unsigned wi
   }
   if (!instruction.isBinaryOp()) return {};
   const auto* constant = dyn_cast<ConstantInt>(instruction.getOperand(1));
+  if (constant == nullptr && opcode == Instruction::Xor) return x[0].isLevel() ? flipHighBits(x[1], x[0]) : flipHighBits(x[0], x[1]);
   if (constant == nullptr || constant->getBitWidth() > 64) return {};
   // A shift right or a division would see the sign bit change within a row.
   if (x[0].neverCarries() && unsigned(bit_width(laneBits(x[0]))) >= constant->getBitWidth()) return {};

@@ -26,8 +26,8 @@ class Merger {
     for (Instruction& each : block) {
       const Primitive primitive = primitiveOf(&each);
       const bool isStore = primitive == Primitive::Store;
-      if ((!isStore && primitive != Primitive::Load) || Access::of(cast<CallInst>(each)).ordered) {
-        if (each.mayHaveSideEffects() && primitive != Primitive::FaultIf) closeIf([](const Key&) { return true; });
+      if ((!isStore && primitive != Primitive::Load) || Access::of(cast<CallInst>(each)).ordered || Access::of(cast<CallInst>(each)).swizzle != nullptr) {
+        if (each.mayReadOrWriteMemory() && primitive != Primitive::FaultIf) closeIf([](const Key&) { return true; });
         continue;
       }
       auto& call = cast<CallInst>(each);

@@ -82,11 +82,15 @@ void splitInductions(const Flow& flow, const Divergence& group, const Divergence
 // Takes each address apart into the base, index, scale and offset of an Access.
 void splitAddresses(Function& function, const Divergence& shapes);
 
+// Makes an access at `t ^ s`, for a uniform s, contiguous in each `chunkLanes` lanes and swizzled.
+void findSwizzles(Function& function, const Divergence& shapes, unsigned chunkLanes);
+
 // Joins accesses to neighbouring scalars, such as the fields of a structure.
 void mergeAccesses(Function& function, const Divergence& shapes, unsigned spanLog2);
 
-// Asks early for the global memory that later trips of a loop, or later blocks, will use.
-void addPrefetches(const Flow& flow, const Divergence& shapes, std::uint32_t threads);
+// Asks early for the global memory that later trips of a loop, or later blocks, will use. A tiled
+// block has more than one row of threads.
+void addPrefetches(const Flow& flow, const Divergence& shapes, bool isTiled);
 
 // Adds a barrier wherever the paths from different barriers meet, so that each block that leads to
 // a barrier follows only one.

@@ -16,6 +16,8 @@ namespace {
 using namespace PatternMatch;
 
 constexpr std::int64_t kLineBytes = 64;
+constexpr unsigned kTripsAhead = 4;
+constexpr unsigned kBlocksAhead = 2;
 constexpr unsigned kMaxDepth = 16;
 constexpr size_t kMaxPrefetches = 24;
 
@@ -95,28 +97,44 @@ class Slopes {
   DenseMap<Value*, Value*> slopes_;
 };
 
+bool readsContext(const Access& access, size_t offset) {
+  constexpr size_t kMaxVisits = 128;
+  SmallSetVector<const Value*, 16> reached;
+  reached.insert(access.base);
+  if (access.index != nullptr) reached.insert(access.index);
+  for (size_t i = 0; i < std::min(reached.size(), kMaxVisits); ++i) {
+    const auto* value = dyn_cast<Instruction>(reached[i]);
+    if (value == nullptr) continue;
+    if (primitiveOf(value) == Primitive::Context && size_t(constantArgument(*cast<CallInst>(value), 0)) == offset) return true;
+    for (const Value* operand : dataOperands(*value)) reached.insert(operand);
+  }
+  return false;
+}
+
 // How far ahead of an access to prefetch, in bytes, or null for not at all.
-Value* findDistance(const Flow& flow, const Divergence& shapes, CallInst& call, std::uint32_t threads) {
+Value* findDistance(const Flow& flow, const Divergence& shapes, CallInst& call, bool isTiled) {
   const Access access = Access::of(call);
-  IRBuilder<> builder(&call);
   const Loop* loop = flow.loops.getLoopFor(call.getParent());
+  // What every row of blocks reads again, as of a matrix product's second factor, is in the cache.
+  if (isTiled && !readsContext(access, offsetof(BlockContext, blockIdx) + sizeof(std::uint32_t))) return nullptr;
+
   Slopes slopes(flow, shapes, loop, call);
+  IRBuilder<> builder(&call);
   Value* slope = slopes.of(access.base);
   Value* indexSlope = access.index != nullptr ? slopes.of(access.index) : builder.getInt64(0);
   if (slope == nullptr || indexSlope == nullptr) return nullptr;
   slope = builder.CreateAdd(slope, builder.CreateMul(indexSlope, builder.getInt64(access.scale)));
-  const auto* known = dyn_cast<ConstantInt>(slope);
-  if (known != nullptr && known->isZero()) return nullptr;
-  (void)threads;
-  const char* e = getenv(loop ? "PL" : "PB");
-  int ahead = e ? atoi(e) : (loop ? 4 : 2);
-  if (ahead == 0) return nullptr;
-  return builder.CreateMul(slope, builder.getInt64(ahead));
+  if (const auto* known = dyn_cast<ConstantInt>(slope)) {
+    const std::uint64_t bytes = AbsoluteValue(known->getSExtValue());
+    const bool isOneRun = loop != nullptr ? bytes <= 4 * kLineBytes : !isTiled;
+    if (isOneRun || bytes < kLineBytes) return nullptr;
+  }
+  return builder.CreateMul(slope, builder.getInt64(loop != nullptr ? kTripsAhead : kBlocksAhead));
 }
 
 }  // namespace
 
-void addPrefetches(const Flow& flow, const Divergence& shapes, std::uint32_t threads) {
+void addPrefetches(const Flow& flow, const Divergence& shapes, bool isTiled) {
   // Accesses that differ by less than a cache line need only one.
   std::set<std::tuple<std::vector<std::pair<Value*, std::uint64_t>>, std::int64_t>> done;
   for (BasicBlock* block : flow.blocks) {
@@ -140,7 +158,7 @@ void addPrefetches(const Flow& flow, const Divergence& shapes, std::uint32_t thr
       sort(terms);
       if (!done.emplace(terms, line).second) continue;
 
-      Value* distance = findDistance(flow, shapes, call, threads);
+      Value* distance = findDistance(flow, shapes, call, isTiled);
       if (distance == nullptr) continue;
       IRBuilder<> builder(&call);
       access.base = builder.CreateAdd(access.base, distance);

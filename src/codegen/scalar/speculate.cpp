@@ -23,7 +23,7 @@ constexpr size_t kMaxSliceSize = 96;
 class Versioner {
  public:
   Versioner(const Flow& flow, const Divergence& shapes, const Loop* loop)
-      : flow_(flow), shapes_(shapes), loop_(loop), head_(loop != nullptr ? loop->getHeader() : flow.blocks[0]),
+      : shapes_(shapes), loop_(loop), head_(loop != nullptr ? loop->getHeader() : flow.blocks[0]),
         builder_(head_, head_->getFirstNonPHIIt()) {
     for (BasicBlock* block : drop_end(flow.blocks)) {
       if (loop == nullptr || loop->contains(block)) blocks_.push_back(block);
@@ -206,7 +206,6 @@ class Versioner {
     return clones[0];
   }
 
-  const Flow& flow_;
   const Divergence& shapes_;
   const Loop* loop_;
   BasicBlock* head_;

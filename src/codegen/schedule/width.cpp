@@ -64,6 +64,8 @@ class Profile {
     return warp_.diverges(block) && erratic_.contains(block.getTerminator()->getOperand(0));
   }
 
+  [[nodiscard]] bool isErratic(const Instruction& value) const { return erratic_.contains(&value); }
+
   [[nodiscard]] const auto& bodies() const { return bodies_; }
 
   // How often each block runs for each trip of its loop. `bothWays` is for erratic branches.
@@ -90,7 +92,8 @@ class Profile {
 
   // The cycles that one trip takes however little work it is.
   [[nodiscard]] double latency(const Loop* loop) const {
-    constexpr double kOverlapped = 0.3;  // A core starts on the next trip before this one ends.
+    // A core starts on the next trip before this one ends, if it can see that far.
+    const double exposed = std::min(0.75, double(bodies_.lookup(loop).size()) / 200);
     struct Depth {
       double any = 0;
       double carried = -1e9;  // From the values that the trip before has left.
@@ -106,7 +109,7 @@ class Profile {
       }
       if (warp_.shapeOf(value).isVarying()) depth = {depth.any + latencyOf(*value), depth.carried + latencyOf(*value)};
       depths[value] = depth;
-      longest = std::max(longest, depth.any * kOverlapped);
+      longest = std::max(longest, depth.any * exposed);
     }
     if (loop == nullptr) return longest;
     for (const PHINode& phi : loop->getHeader()->phis()) {
@@ -122,7 +125,7 @@ class Profile {
     DenseSet<const Value*> live;
     unsigned words = 0;
     const auto use = [&](const Value* value) {
-      if (warp_.shapeOf(value).isVarying() && live.insert(value).second) words += sizeOf(*value);
+      if (warp_.shapeOf(value).isVarying() && !value->getType()->isIntegerTy(1) && live.insert(value).second) words += sizeOf(*value);
     };
     if (loop != nullptr) {
       for (const PHINode& phi : loop->getHeader()->phis()) use(phi.getIncomingValueForBlock(loop->getLoopLatch()));
@@ -190,7 +193,7 @@ class Estimate {
     double instructions = 0;
     for (const Instruction* value : body) {
       const double chance = chances_[flow_.placeOf(value->getParent())];
-      const double vectors = isFree(*value) || !shapes_.shapeOf(value).isVarying() ? 0 : chunks_ * sizeOf(*value);
+      const double vectors = isFree(*value) || value->getType()->isIntegerTy(1) || !shapes_.shapeOf(value).isVarying() ? 0 : chunks_ * sizeOf(*value);
       work += chance * (cyclesOf(*value) + spilled * kSpillCycles * vectors);
       instructions += chance * vectors * (1 + spilled);
     }
@@ -205,15 +208,21 @@ class Estimate {
     if (isa<PHINode>(value) && shapes_.isJoin(flow_.placeOf(value.getParent()))) return chunks_ * sizeOf(value);
     if (isFree(value) || value.getType()->isVoidTy()) return 0;
     if (!shape.isVarying()) return (isSlow(value) ? 4 : kScalarCycles) * width_ / shape.rowLanes;
+    if (value.getType()->isIntegerTy(1) && !profile_.isErratic(value)) return 2 * kScalarCycles * rowsIn(value);
     if (primitiveOf(&value) == Primitive::Service) return 20 * width_;
     if (isa<SExtInst, ZExtInst>(value) && value.getType()->isIntegerTy(64)) return chunks_;
     const bool isLongProduct = value.getOpcode() == Instruction::Mul && sizeOf(value) == 2;
     return chunks_ * sizeOf(value) * (isSlow(value) ? 4 : isLongProduct ? 2 : kVectorCycles);
   }
 
+  [[nodiscard]] double rowsIn(const Instruction& predicate) const {
+    const Shape shape = shapes_.shapeOf(predicate.getOperand(0));
+    return shape.isVarying() ? 1 : double(width_) / shape.rowLanes;
+  }
+
   [[nodiscard]] double cyclesOfBranch(const BasicBlock& block) const {
     if (block.getTerminator()->getNumSuccessors() < 2) return 0;
-    if (!profile_.isErratic(block)) return 0.5;
+    if (!profile_.isErratic(block)) return 1;
     if (width_ > 1) return 3 + chunks_;
     const Loop* loop = flow_.loops.getLoopFor(&block);
     return 0.5 + kMispredictCycles * (loop != nullptr && loop->isLoopExiting(&block) ? 1 / kTrips : 0.2);
@@ -257,7 +266,7 @@ unsigned chooseWidth(const Job& job, const Flow& flow, std::uint32_t threads) {
     const double cycles = Estimate(job.machine, flow, profile, width).cycles() / used;
     if (getenv("WV")) errs() << width << ":" << int(cycles*10) << " ";
     // Wider code takes longer to compile, so it has to be clearly better.
-    if (cycles < 0.95 * least) std::tie(best, least) = std::pair(width, cycles);
+    if (cycles < 0.97 * least) std::tie(best, least) = std::pair(width, cycles);
   }
   if (getenv("WV")) errs() << "-> " << best << "\n";
   if (const char* w = getenv("W")) return atoi(w);

@@ -131,6 +131,9 @@ Lanes emitDivide(Group& g, Instruction::BinaryOps operation, const Lanes& a, con
 Lanes emitLoad(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
 void emitPrefetch(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
 void emitStore(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
+Lanes emitSwizzled(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
+// Gives lane l of a vector or a mask what lane l ^ swizzle has. `swizzle` is below `limit`.
+Value* swapLanes(Group& g, Value* lanes, Value* swizzle, unsigned limit);
 Lanes emitAtomic(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
 Lanes emitCollective(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
 // Combines the lanes of `vector` that `bits` names. `reduction` is an Intrinsic::vector_reduce_*.

@@ -66,6 +66,7 @@ Lanes dispatch(Group& g, const Instruction& instruction, ArrayRef<Lanes> x) {
 
   const auto& call = cast<CallInst>(instruction);
   if (isCollective(primitive)) return emitCollective(g, call, x);
+  if (Access::is(&call) && Access::of(call).swizzle != nullptr) return emitSwizzled(g, call, x);
   switch (primitive) {
     case Primitive::Thread: return threadNumbers(g, g.firstThread);
     case Primitive::Lane: return threadNumbers(g, g.getInt32(0));

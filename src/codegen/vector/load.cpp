@@ -169,7 +169,7 @@ void emitPrefetch(Group& g, const CallInst& call, ArrayRef<Lanes> operands) {
     Value* start = address.rowStart(row);
     for (std::int64_t offset = 0; offset < address.stride * address.rowLanes; offset += kLineBytes) {
       g.CreateIntrinsic(Intrinsic::prefetch, {g.getPtrTy()},
-                        {g.CreatePtrAdd(start, g.getInt64(offset)), g.getInt32(0), g.getInt32(getenv("PH") ? atoi(getenv("PH")) : 3), g.getInt32(1)});
+                        {g.CreatePtrAdd(start, g.getInt64(offset)), g.getInt32(0), g.getInt32(3), g.getInt32(1)});
     }
   }
 }
