@@ -105,6 +105,7 @@ struct Request {
   std::array<std::uint32_t, 3> blockDim{};  // Zeros unless the class is Exact.
   bool translateAddresses = false;          // Global accesses go through Service::Translate.
   bool hugeGrid = false;  // gridDim.x * blockDim.x is more than kHugeGridThreads.
+  bool alignedPointers = false;  // Device addresses among the parameters are aligned to 16.
   std::uint8_t spanLog2 = 32;  // Every allocation is below 2^spanLog2 bytes. At least 32.
   std::string cpu;             // HEDDLE_CPU: an LLVM processor name. Empty means this machine's.
   std::string disabled;        // HEDDLE_DISABLE: names of optimisations, separated by commas.

@@ -2,6 +2,7 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "codegen/analysis/axes.h"
 #include "codegen/analysis/interaction.h"
 #include "codegen/primitives.h"
 #include "codegen/scalar/passes.h"
@@ -69,7 +70,9 @@ class Compilation {
   void simplifyFunctions() {
     functions_ = inlineCalls(kernel(), job_.machine, job_.settings);
     interacts_ = any_of(functions_, [](Function* function) { return lanesInteract(*function); });
-    const ThreadLayout layout(job_.request, !interacts_ && job_.allows(Optimisation::PadRows));
+    const bool maySwap = !interacts_ && job_.allows(Optimisation::SwapAxes);
+    const ThreadLayout layout(job_.request, maySwap ? chooseLaneAxis(kernel(), job_.request.blockDim) : 0,
+                              !interacts_ && job_.allows(Optimisation::PadRows));
     threads_ = layout.threads();
     exitPaddingThreads(kernel(), layout);
     for (Function* function : functions_) {
@@ -86,7 +89,8 @@ class Compilation {
       scalarizeStructures(*function);
       normalizeFlow(*function, job_.machine);
       canonicalizeNans(*function);
-      checkAlignment(*function);
+      checkAlignment(*function, job_.request.alignedPointers);
+      maskBeforeShifting(*function);
     }
     if (functions_.size() > 1) return "calls remain";
     job_.machine.runPasses(kernel(), "dce,lcssa");

@@ -67,7 +67,7 @@ Function* declare(Module& module, Primitive primitive, FunctionType* type) {
   return function;
 }
 
-enum AccessFlag : std::uint32_t { SpaceBits = 7, Ordered = 8, UnsignedIndex = 16, OpShift = 8 };
+enum AccessFlag : std::uint32_t { SpaceBits = 7, Ordered = 8, UnsignedIndex = 16, InVector = 32, OpShift = 8 };
 
 }  // namespace
 
@@ -143,6 +143,7 @@ Access Access::of(const CallInst& call) {
   const std::int64_t scale = constantArgument(call, 3);
   return {.space = ptx::Space(flags & SpaceBits),
           .ordered = (flags & Ordered) != 0,
+          .inVector = (flags & InVector) != 0,
           .unsignedIndex = (flags & UnsignedIndex) != 0,
           .op = AtomicOp(flags >> OpShift),
           .base = call.getArgOperand(kBaseOperand),
@@ -154,7 +155,7 @@ Access Access::of(const CallInst& call) {
 }
 
 CallInst* Access::create(IRBuilderBase& builder, Primitive primitive, Type* result) const {
-  const std::uint32_t flags = std::uint32_t(space) | (ordered ? Ordered : 0U) |
+  const std::uint32_t flags = std::uint32_t(space) | (ordered ? Ordered : 0U) | (inVector ? InVector : 0U) |
                               (unsignedIndex ? UnsignedIndex : 0U) | std::uint32_t(op) << OpShift;
   SmallVector<Value*, 9> arguments = {builder.getInt32(flags), base,
                                       index != nullptr ? index : builder.getInt32(0),

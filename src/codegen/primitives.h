@@ -90,6 +90,7 @@ struct Access {
 
   ptx::Space space = ptx::Space::Generic;
   bool ordered = false;  // Volatile, or with an ordering of its own.
+  bool inVector = false;  // One of the scalars of a .v2 or .v4 instruction.
   bool unsignedIndex = false;
   AtomicOp op = AtomicOp::Add;
   Value* base = nullptr;

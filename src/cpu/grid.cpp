@@ -54,6 +54,16 @@ device::Dim3 coordinates(std::uint64_t number, const device::Dim3& shape) {
           std::uint32_t(row / shape[1])};
 }
 
+// Checking here spares the kernel a test before each access.
+bool pointersAreAligned(const std::vector<std::uint8_t>& parameters) {
+  for (std::size_t offset = 0; offset + 8 <= parameters.size(); offset += 8) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, &parameters[offset], sizeof(word));
+    if (word % 16 != 0 && AddressSpace::get().zoneOf(word)) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 void Block::moveTo(std::uint64_t number) { blockIdx = coordinates(number, gridDim); }
@@ -78,6 +88,7 @@ Grid::Grid(const device::Launch& launch)
       {.block = blockDim_,
        .translateAddresses = hostRanges_ != nullptr,
        .hugeGrid = std::uint64_t{gridDim_[0]} * blockDim_[0] > codegen::kHugeGridThreads,
+       .alignedPointers = hostRanges_ == nullptr && pointersAreAligned(parameters_),
        .spanLog2 = context().memory.spanLog2()});
   code_ = variant_->code;
 }

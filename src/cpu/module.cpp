@@ -87,6 +87,7 @@ const Code* Kernel::obtain(const Variant::Key& key, ShapeClass shapeClass, bool 
   request.blockDim = key.block;
   request.translateAddresses = key.translateAddresses;
   request.hugeGrid = key.hugeGrid;
+  request.alignedPointers = key.alignedPointers;
   request.spanLog2 = key.spanLog2;
   code = cache.find(module_.ptx(), module_.digest(), request);
   if (!code && mayCompile) code = cache.compile(module_.ptx(), module_.digest(), request);

@@ -25,6 +25,7 @@ struct Variant {
     device::Dim3 block{};
     bool translateAddresses = false;
     bool hugeGrid = false;
+    bool alignedPointers = false;
     std::uint8_t spanLog2 = 0;
     auto operator<=>(const Key&) const = default;
   };

@@ -29,6 +29,8 @@ Shape bitsWithConstant(unsigned opcode, const Shape& x, std::uint64_t constant) 
       return (constant & lanes) == 0 ? Shape{rows, 0, zeros} : Shape{};
     }
     case Instruction::Or:
+      if ((constant & lanes) == lanes) return {rows, 0, 0};
+      [[fallthrough]];
     case Instruction::Xor:
       if ((constant & lanes) != 0) return {};
       return {rows, x.stride, std::min(x.zeroBits, trailingZeros(std::int64_t(constant)))};

@@ -41,7 +41,7 @@ bool isOrdered(const Lifter& l) {
 
 // The first of the instruction's scalars, checked for alignment as a GPU checks it.
 Access accessAt(Lifter& l, const ptx::Operand& address) {
-  Access access{.space = spaceOf(l), .ordered = isOrdered(l)};
+  Access access{.space = spaceOf(l), .ordered = isOrdered(l), .inVector = l.instruction().vectorLength > 1};
   if (access.space == Space::Generic) access.space = spaceOfVariable(l, address.elements[0]);
   Value* base = l.read(address.elements[0], access.isWide() ? ptx::Type::B64 : ptx::Type::B32);
   access.base = l.CreateAdd(base, Lifter::like(base, address.value));

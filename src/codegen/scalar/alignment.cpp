@@ -14,8 +14,8 @@ namespace {
 
 class AlignmentChecker {
  public:
-  explicit AlignmentChecker(Function& function)
-      : layout_(function.getDataLayout()), flow_(function) {}
+  AlignmentChecker(Function& function, bool alignedPointers)
+      : layout_(function.getDataLayout()), flow_(function), alignedPointers_(alignedPointers) {}
 
   void run() {
     for (BasicBlock* block : flow_.blocks) {
@@ -41,6 +41,7 @@ class AlignmentChecker {
     };
     LinearSum sum = LinearSum::of(value, [](Value*) { return true; }, sameLowBits);
     sum.constant %= bytes;
+    if (depth == 0 && alignedPointers_ && bytes <= 16 && value->getType()->isIntegerTy(64)) dropParameter(sum);
     sum.terms.remove_if([&](const auto& term) {
       const Primitive primitive = primitiveOf(term.first);
       const bool isOrigin = primitive == Primitive::LocalBase ||
@@ -49,6 +50,16 @@ class AlignmentChecker {
       return isOrigin || zeros + countr_zero(term.second) >= Log2_32(bytes);
     });
     return sum;
+  }
+
+  // If only one term can be the pointer, and that is a parameter, the launch has checked it.
+  static void dropParameter(LinearSum& sum) {
+    using namespace PatternMatch;
+    SmallVector<Value*, 2> pointers;
+    for (const auto& [term, factor] : sum.terms) {
+      if (factor == 1 && term->getType()->isIntegerTy(64) && !match(term, m_Mul(m_Value(), m_Value()))) pointers.push_back(term);
+    }
+    if (pointers.size() == 1 && primitiveOf(pointers[0]) == Primitive::Param) sum.terms.erase(pointers[0]);
   }
 
   // Where a pointer that a loop moves by multiples of `bytes` started.
@@ -100,11 +111,12 @@ class AlignmentChecker {
 
   const DataLayout& layout_;
   Flow flow_;
+  bool alignedPointers_;
   std::map<Residue, SmallVector<Instruction*, 1>> checks_;
 };
 
 }  // namespace
 
-void checkAlignment(Function& function) { AlignmentChecker(function).run(); }
+void checkAlignment(Function& function, bool alignedPointers) { AlignmentChecker(function, alignedPointers).run(); }
 
 }  // namespace heddle::codegen

@@ -75,7 +75,7 @@ class Merger {
     const std::int64_t bytes = accessedType(call)->getScalarSizeInBits() / 8;
     if (base.isVarying()) return true;
     // Neighbours in a plain array are better read apart, in case the lanes turn out contiguous.
-    if (index.isVarying()) return access.scale != bytes;
+    if (index.isVarying()) return access.inVector || access.scale != bytes;
     return std::abs(base.stride + index.stride * access.scale) > bytes;
   }
 

@@ -160,6 +160,7 @@ void cutAtMerges(const Flow& flow, const Divergence& block) {
   // The place at which each block's region starts.
   std::vector<unsigned> regions(flow.blocks.size());
   SmallVector<BasicBlock*> merges;
+  const auto isCommon = [&](const Instruction& each) { return block.isUniform(&each); };
   for (auto [place, current] : drop_begin(enumerate(flow.blocks))) {
     if (!beforeBarrier[place]) continue;
     std::optional<unsigned> region;
@@ -176,7 +177,10 @@ void cutAtMerges(const Flow& flow, const Divergence& block) {
     const bool together =
         none_of(block.waitingAt(place), [&](unsigned other) { return beforeBarrier[other]; });
     const bool cheap = endsInBarrier(*current) && current->size() <= kMaxRepeatedSize;
-    if (region == kSeveral && together && !cheap) {
+    // What is the same for all threads need not run for each group.
+    const bool decides = block.isJoin(place) && current->getTerminator()->getNumSuccessors() == 2 && !block.diverges(*current) &&
+                         all_of(drop_end(*current), isCommon);
+    if ((region == kSeveral || decides) && together && !cheap) {
       merges.push_back(current);
       region = place;
     }

@@ -22,10 +22,11 @@ void unrollSmallLoops(Function& function, const Machine& machine);
 // that exit at once.
 struct ThreadLayout {
   ShapeClass shapeClass = ShapeClass::Any;
+  unsigned laneAxis = 0;  // The axis that changes fastest. It trades places with x.
   std::array<std::uint32_t, 3> blockDim{};
   std::uint32_t rowThreads = 0;
 
-  ThreadLayout(const Request& request, bool mayPad);
+  ThreadLayout(const Request& request, unsigned laneAxis, bool mayPad);
   [[nodiscard]] bool isPadded() const { return rowThreads != blockDim[0]; }
   // With the padding. 0 if the shape is not known.
   [[nodiscard]] std::uint32_t threads() const { return rowThreads * blockDim[1] * blockDim[2]; }
@@ -33,6 +34,10 @@ struct ThreadLayout {
 
 void lowerThreadIndices(Function& function, const ThreadLayout& layout);
 void exitPaddingThreads(Function& kernel, const ThreadLayout& layout);
+
+// LLVM writes `t / 16 * 8` as `(t >> 1) & ~7`, whose first step is not affine. This makes it
+// `(t & ~15) >> 1`.
+void maskBeforeShifting(Function& function);
 
 // Leaves structures only as the results of calls and the operands of returns.
 void scalarizeStructures(Function& function);
@@ -45,7 +50,7 @@ void normalizeFlow(Function& function, const Machine& machine);
 void canonicalizeNans(Function& function);
 
 // Turns each RequireAligned into the cheapest check that will do, often none.
-void checkAlignment(Function& function);
+void checkAlignment(Function& function, bool alignedPointers);
 
 // Makes one function of many: a call becomes a jump, and a return a choice among the call sites.
 // Returns whether there is recursion, and so a stack.

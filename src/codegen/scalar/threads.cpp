@@ -36,8 +36,10 @@ Value* threadIndex(IRBuilderBase& builder, const ThreadLayout& layout, unsigned 
 
 }  // namespace
 
-ThreadLayout::ThreadLayout(const Request& request, bool mayPad)
-    : shapeClass(request.shapeClass), blockDim(request.blockDim), rowThreads(blockDim[0]) {
+ThreadLayout::ThreadLayout(const Request& request, unsigned laneAxis, bool mayPad)
+    : shapeClass(request.shapeClass), laneAxis(laneAxis), blockDim(request.blockDim) {
+  std::swap(blockDim[0], blockDim[laneAxis]);
+  rowThreads = blockDim[0];
   if (!mayPad || blockDim[1] * blockDim[2] <= 1 || rowThreads <= 4) return;
   rowThreads = alignTo(rowThreads, kRowMultiple);
   // Longer rows make longer vector accesses, which is worth a little more padding.
@@ -50,8 +52,27 @@ ThreadLayout::ThreadLayout(const Request& request, bool mayPad)
 void lowerThreadIndices(Function& function, const ThreadLayout& layout) {
   for (CallInst* call : findPrimitives(function, Primitive::ThreadIndex)) {
     IRBuilder<> builder(call);
-    call->replaceAllUsesWith(threadIndex(builder, layout, constantArgument(*call, 0)));
+    unsigned axis = constantArgument(*call, 0);
+    if (axis == 0 || axis == layout.laneAxis) axis = layout.laneAxis - axis;
+    call->replaceAllUsesWith(threadIndex(builder, layout, axis));
     call->eraseFromParent();
+  }
+}
+
+void maskBeforeShifting(Function& function) {
+  using namespace PatternMatch;
+  for (Instruction& each : make_early_inc_range(instructions(function))) {
+    Value* source = nullptr;
+    const APInt* count = nullptr;
+    const APInt* bits = nullptr;
+    const auto shifted = m_LShr(m_Value(source), m_APInt(count));
+    const bool isAnd = match(&each, m_And(shifted, m_APInt(bits))) && !(*bits)[0];
+    const bool isOr = !isAnd && match(&each, m_Or(shifted, m_APInt(bits))) && (*bits)[0] && count->ule(bits->countl_zero());
+    if ((!isAnd && !isOr) || isAddition(&each) || count->uge(count->getBitWidth())) continue;
+    IRBuilder<> builder(&each);
+    Value* masked = isAnd ? builder.CreateAnd(source, bits->shl(*count)) : builder.CreateOr(source, ~(~*bits).shl(*count));
+    each.replaceAllUsesWith(builder.CreateLShr(masked, *count));
+    each.eraseFromParent();
   }
 }
 

@@ -188,6 +188,26 @@ void Plan::findOnceBlocks() {
   }
 }
 
+const ICmpInst* Plan::findThreadBound(const BasicBlock* start) const {
+  using namespace PatternMatch;
+  Value* condition = nullptr;
+  BasicBlock* within = nullptr;
+  BasicBlock* beyond = nullptr;
+  if (!job_.allows(Optimisation::SkipGroups) || !match(start->getTerminator(), m_Br(m_Value(condition), within, beyond))) return nullptr;
+  const auto* compare = dyn_cast<ICmpInst>(condition);
+  if (compare == nullptr || compare->isEquality() || primitiveOf(compare->getOperand(0)) != Primitive::Thread ||
+      !block.isUniform(compare->getOperand(1))) {
+    return nullptr;
+  }
+  if (ICmpInst::isGT(compare->getPredicate()) || ICmpInst::isGE(compare->getPredicate())) beyond = within;
+  const auto isIdle = [&](const Instruction& each) {
+    if (each.isTerminator() || primitiveOf(&each) == Primitive::Barrier) return true;
+    return !each.mayHaveSideEffects() && !isa<PHINode>(each) && storageOf(&each) != Storage::Slot;
+  };
+  const bool endsThere = endsInBarrier(*beyond) && all_of(*beyond, isIdle);
+  return endsThere && all_of(*start, isIdle) ? compare : nullptr;
+}
+
 void Plan::print(raw_ostream& out) const {
   constexpr std::array kStorageNames = {"", ", variable", ", recomputed", ", shared", ", slot"};
   ModuleSlotTracker names(flow.blocks[0]->getModule());

@@ -33,6 +33,10 @@ class Plan {
   // Whether all that `to` does, when it follows `from`, is the same for every thread.
   [[nodiscard]] bool runsOnce(const BasicBlock* from, const BasicBlock* to) const;
 
+  // If a region starts with `if (t < bound)` and does nothing else, the test. Once it has failed
+  // throughout one group, the later groups need no turn.
+  [[nodiscard]] const ICmpInst* findThreadBound(const BasicBlock* start) const;
+
   void print(raw_ostream& out) const;
 
   const Flow& flow;

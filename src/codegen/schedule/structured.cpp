@@ -55,7 +55,7 @@ class StructuredEmitter {
   void emitThreadBlock() {
     finished_ = g_.newBlock("finished");
     if (tracksLanes_) {
-      forEachGroup([&](Value* slots) { g_.CreateStore(existingLanes(), slots); });
+      forEachGroup(threadCount_, [&](Value* slots) { g_.CreateStore(existingLanes(), slots); });
     }
     values_.beginThreadBlock(g_.CreateBr(follow({nullptr, plan_.flow.blocks[0]})));
     for (; !work_.empty(); work_.pop_front()) {
@@ -100,9 +100,23 @@ class StructuredEmitter {
     }
   }
 
-  void forEachGroup(function_ref<void(Value* slots)> body) {
+  // How many threads need a turn in the region from `start`. One always runs, to reach the barrier.
+  Value* countBusyThreads(const BasicBlock* start) {
+    const ICmpInst* test = tracksLanes_ ? nullptr : plan_.findThreadBound(start);
+    const auto* bound = test != nullptr ? dyn_cast<Instruction>(test->getOperand(1)) : nullptr;
+    if (test == nullptr || (bound != nullptr && bound->getParent() == start && plan_.storageOf(bound) != Storage::Recomputed)) {
+      return threadCount_;
+    }
+    values_.beginBlock();
+    Value* end = g_.CreateBinaryIntrinsic(Intrinsic::umin, values_.read(test->getOperand(1)).parts[0], threadCount_);
+    const bool includesBound = ICmpInst::isLE(test->getPredicate()) || ICmpInst::isGT(test->getPredicate());
+    if (includesBound) return g_.CreateBinaryIntrinsic(Intrinsic::umin, g_.CreateAdd(end, g_.getInt32(1)), threadCount_);
+    return g_.CreateBinaryIntrinsic(Intrinsic::umax, end, g_.getInt32(1));
+  }
+
+  void forEachGroup(Value* threads, function_ref<void(Value* slots)> body) {
     Value* saved = g_.contextField(g_.getPtrTy(), offsetof(BlockContext, saved));
-    Value* groups = g_.CreateUDiv(g_.CreateAdd(threadCount_, g_.getInt32(g_.width - 1)), g_.getInt32(g_.width));
+    Value* groups = g_.CreateUDiv(g_.CreateAdd(threads, g_.getInt32(g_.width - 1)), g_.getInt32(g_.width));
     g_.repeat(groups, 1, [&](Value* group) {
       g_.firstThread = g_.CreateShl(group, Log2_32(g_.width), "", true, true);
       body(g_.elementAt(saved, ArrayType::get(g_.getInt8Ty(), values_.slotBytes()), group));
@@ -122,8 +136,9 @@ class StructuredEmitter {
     AllocaInst* reached = g_.newVariable(g_.getInt32Ty());
     g_.CreateStore(g_.getInt32(0), reached);
     UniqueVector<const BasicBlock*> barriers;
+    Value* threads = countBusyThreads(start);
     values_.beginRegion(findRegionBlocks(start));
-    forEachGroup([&](Value* slots) {
+    forEachGroup(threads, [&](Value* slots) {
       BasicBlock* done = g_.newBlock("group.done");
       BasicBlock* body = g_.newBlock("group");
       Value* lanes = nullptr;

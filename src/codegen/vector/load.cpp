@@ -56,6 +56,9 @@ class Loader {
 
   // `stride` counts fields.
   Fields loadSpan(Value* start, unsigned lanes, int stride) {
+    if (stride == 4 && address_.suitsQuarters(lanes)) {
+      return loadEach(lanes, [&](unsigned lane) { return g_.CreatePtrAdd(start, g_.getInt64(16 * lane)); });
+    }
     const int before = stride < 0 ? -stride * int(lanes - 1) : 0;
     const unsigned length = std::abs(stride) * lanes + std::max(0, int(address_.fields) - std::abs(stride));
     Value* all = read(FixedVectorType::get(type_, length), start, -before * std::int64_t(address_.fieldBytes));
@@ -75,7 +78,16 @@ class Loader {
     for (const unsigned lane : seq(lanes)) {
       structures.push_back(read(FixedVectorType::get(type_, padded), pointerOf(lane)));
     }
-    return pickFields(g_.join(structures), lanes, 0, int(padded));
+    if (!address_.suitsQuarters(lanes)) return pickFields(g_.join(structures), lanes, 0, int(padded));
+    Fields rows;
+    for (const unsigned row : seq(4)) {
+      SmallVector<Value*> quarters;
+      for (unsigned lane = row; lane < lanes; lane += 4) quarters.push_back(structures[lane]);
+      rows.push_back(g_.join(quarters));
+    }
+    Fields fields = transposeQuarters(g_, rows);
+    fields.truncate(address_.fields);
+    return fields;
   }
 
   Fields loadRows() {

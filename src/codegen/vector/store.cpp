@@ -45,8 +45,14 @@ class Storer {
     for (unsigned lane = first; lane < first + lanes; lane += piece) {
       SmallVector<Value*> fields;
       for (Value* vector : vectors_) fields.push_back(g_.slice(vector, lane, piece));
-      pieces.push_back(fields.size() == 1 ? fields[0]
-                                          : g_.CreateShuffleVector(g_.join(fields), createInterleaveMask(piece, fields.size())));
+      if (fields.size() == 4 && address_.suitsQuarters(piece)) {
+        const auto rows = transposeQuarters(g_, fields);
+        for (const unsigned own : seq(piece)) pieces.push_back(g_.slice(rows[own % 4], own / 4 * 4, 4));
+      } else if (fields.size() > 1) {
+        pieces.push_back(g_.CreateShuffleVector(g_.join(fields), createInterleaveMask(piece, fields.size())));
+      } else {
+        pieces.push_back(fields[0]);
+      }
     }
     return g_.join(pieces);
   }
