@@ -5,6 +5,7 @@
 #include "codegen/analysis/axes.h"
 #include "codegen/analysis/interaction.h"
 #include "codegen/primitives.h"
+#include "codegen/promote.h"
 #include "codegen/scalar/passes.h"
 #include "codegen/schedule/schedules.h"
 
@@ -19,6 +20,14 @@ constexpr StringLiteral kTidyUp = "early-cse,instsimplify,adce";
 // InstCombine is left out: it would pack the masks that Group keeps as words.
 constexpr StringLiteral kCleanUp =
     "early-cse,instsimplify,simplifycfg<no-speculate-blocks>,adce,loop-mssa(licm),early-cse,sink";
+
+std::uint64_t countMachineOperations(const Function& function, const Machine& machine) {
+  std::uint64_t count = 0;
+  for (const Instruction& each : instructions(function)) {
+    count += std::max<std::uint64_t>(1, each.getType()->getPrimitiveSizeInBits() / (8 * machine.vectorBytes));
+  }
+  return count;
+}
 
 class Compilation {
  public:
@@ -35,11 +44,12 @@ class Compilation {
     const StringRef reason = prepareKernel();
     reason.empty() ? vectorizeStructured() : vectorizeGeneral(reason);
     keepOnlyEntry();
+    Function& entry = *module_.getFunction(kEntrySymbol);
+    promoteVariables(entry);
     finish(Stage::Vectorize);
 
-    Function& entry = *module_.getFunction(kEntrySymbol);
-    const bool hurry = entry.getInstructionCount() > kHugeVectorCode;
-    if (job_.allows(Optimisation::CleanUp)) job_.machine.runPasses(entry, hurry ? kTidyUp : kCleanUp);
+    const bool hurry = getenv("HU") ? atoi(getenv("HU")) : countMachineOperations(entry, job_.machine) > kHugeVectorCode;
+    if (job_.allows(Optimisation::CleanUp)) job_.machine.runPasses(entry, getenv("CU") ? StringRef(getenv("CU")) : StringRef(hurry ? kTidyUp : kCleanUp));
     finish(Stage::Optimize);
     if (job_.settings.dump(Stage::Assembly)) {
       errs() << job_.machine.emit(*CloneModule(module_), true, hurry);
@@ -56,7 +66,8 @@ class Compilation {
     return true;
   }
 
-  void finish(Stage stage) const {
+  void finish(Stage stage) {
+    if (getenv("TT")) errs() << Settings::nameOf(stage) << " " << clock() / 1000 << "ms " << module_.getInstructionCount() << "; ";
     if (dumps(stage)) {
       for (const Function& function : module_) {
         if (!function.isDeclaration()) errs() << function;
@@ -80,7 +91,8 @@ class Compilation {
       lowerThreadIndices(*function, layout);
       simplify(*function, job_.machine);
     }
-    if (kernel().getInstructionCount() > kLargeKernel) job_.settings.disable(Optimisation::AllLanesOn);
+    isLarge_ = module_.getInstructionCount() > kLargeKernel;
+    if (isLarge_) job_.settings.disable(Optimisation::AllLanesOn);
   }
 
   // Returns why the kernel needs the general schedule, if it does.
@@ -136,6 +148,7 @@ class Compilation {
     if (interacts_ || !job_.allows(Optimisation::ChooseWidth)) return kWarpLanes;
     // A block of one warp often leaves out its barriers.
     if (threads_ != 0 && threads_ <= kWarpLanes) return bit_ceil(threads_);
+    if (isLarge_) return job_.machine.vectorBytes / 4;
     // The estimate needs the addresses taken apart, and how that is done depends on the width.
     Function* original = lifted_.function;
     ValueToValueMapTy copies;
@@ -199,6 +212,7 @@ class Compilation {
     splitAndMergeAccesses(kWarpLanes, [&] { job_.machine.runPasses(kernel(), "dce"); });
     finish(Stage::Prepare);
 
+    if (getenv("WHY")) errs() << "GENERAL " << reason << " " << job_.request.kernel << "\n";
     if (dumps(Stage::Plan)) errs() << "; general schedule, because " << reason << '\n';
     const Flow flow(kernel());
     const Divergence shapes(flow, kWarpLanes, groupScope());
@@ -229,6 +243,7 @@ class Compilation {
   LiftedKernel lifted_;
   SmallVector<Function*> functions_;
   bool interacts_ = false;
+  bool isLarge_ = false;
   std::uint32_t threads_ = 0;
   KernelInfo info_{};
 };

@@ -1,6 +1,7 @@
 #include "codegen/lift/lift.h"
 
 #include "codegen/lift/lifter.h"
+#include "codegen/promote.h"
 
 namespace heddle::codegen {
 namespace {
@@ -92,7 +93,9 @@ LiftedKernel liftKernel(const ptx::Module& source, const Request& request, Modul
                       .frameAlignment = shared.frameAlignment,
  .flushesDenormals = shared.cpuFlushes};
   for (const ptx::Function* function : shared.resources.functions) {
-    if (function->defined) result.frameBytes += Lifter(shared, *function).lift();
+    if (!function->defined) continue;
+    result.frameBytes += Lifter(shared, *function).lift();
+    promoteVariables(*shared.functions[function]);
   }
   return result;
 }

@@ -102,7 +102,8 @@ void normalizeFlow(Function& function, const Machine& machine) {
   machine.runPasses(function, "adce,lower-switch");
   removeUnreachableBlocks(function);
   if (function.getReturnType()->isVoidTy()) unifyReturns(function);
-  for (CallInst* barrier : findPrimitives(function, Primitive::Barrier)) splitAfter(barrier);
+  const auto barriers = findPrimitives(function, Primitive::Barrier);
+  for (CallInst* barrier : reverse(barriers)) splitAfter(barrier);
   for (BasicBlock& block : function) ConstantFoldTerminator(&block);
   machine.runPasses(function, "loop-simplify,lcssa");
 }
@@ -144,7 +145,7 @@ void isolateCollectives(Function& function) {
   for (Instruction& each : instructions(function)) {
     if (isCollective(primitiveOf(&each))) collectives.push_back(cast<CallInst>(&each));
   }
-  for (CallInst* call : collectives) {
+  for (CallInst* call : reverse(collectives)) {
     IRBuilder<> builder(call);
     Value* value = call->getArgOperand(1);
     splitAfter(createPrimitive(builder, Primitive::Post, builder.getVoidTy(),

@@ -6,7 +6,6 @@
 //       for each group: run up to the next barrier
 //       ...
 #include <llvm/ADT/UniqueVector.h>
-#include <llvm/Transforms/Utils/Local.h>
 
 #include <deque>
 
@@ -35,8 +34,6 @@ class StructuredEmitter {
       emitThreadBlock();
     });
     g_.CreateRetVoid();
-    removeUnreachableBlocks(entry_);
-    values_.finish();
     const std::uint32_t groups = divideCeil(threads_ != 0 ? threads_ : kMaxBlockThreads, g_.width);
     return plan_.hasBarriers ? groups * values_.slotBytes() : 0;
   }

@@ -1,7 +1,5 @@
 #include "codegen/schedule/values.h"
 
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
-
 #include <map>
 
 namespace heddle::codegen {
@@ -54,6 +52,7 @@ void Values::beginGroup(Instruction* prologue, Value* slots) {
 void Values::endRegion() {
   changed_.clear();
   ofGroup_.clear();
+  if (isa<Constant>(g_.firstThread)) constants_.clear();  // They were one group's.
   groupPrologue_ = nullptr;
 }
 
@@ -103,7 +102,7 @@ Lanes Values::compute(const Instruction& value, function_ref<Lanes(const Value*)
   for (const Value* operand : dataOperands(value)) operands.push_back(operandOf(operand));
   const Lanes result = g_.emit(value, operands);
   if (plan_.isTimeless(&value) && !value.getType()->isVoidTy() && all_of(result.parts, IsaPred<Constant>) &&
-      primitiveOf(&value) != Primitive::Thread && result.surelyAll == nullptr && result.surelyNone == nullptr) {
+      result.surelyAll == nullptr && result.surelyNone == nullptr) {
     constants_[&value] = result;
   }
   return result;
@@ -169,17 +168,6 @@ void Values::copyPhis(const BasicBlock* from, ArrayRef<Edge> edges) {
     store(phi, lanes);
   }
   local_ = before;
-}
-
-void Values::finish() {
-  Function& function = *g_.GetInsertBlock()->getParent();
-  SmallVector<AllocaInst*> variables;
-  for (Instruction& each : function.getEntryBlock()) {
-    auto* variable = dyn_cast<AllocaInst>(&each);
-    if (variable != nullptr && isAllocaPromotable(variable)) variables.push_back(variable);
-  }
-  DominatorTree dominators(function);
-  PromoteMemToReg(variables, dominators);
 }
 
 }  // namespace heddle::codegen

@@ -40,8 +40,6 @@ class Values {
   // Marks a variable as dead, so that it holds no register until it is written again.
   void forget(const Instruction& value);
   void beginBlock() { local_.clear(); }
-  // Turns all variables into registers.
-  void finish();
 
  private:
   using Memo = DenseMap<const Value*, Lanes>;
