@@ -12,14 +12,15 @@
 namespace heddle::codegen {
 namespace {
 
-// In instructions. Beyond these sizes, compiling soon matters more than running fast.
+// Beyond these sizes, compiling soon matters more than running fast.
 constexpr unsigned kLargeKernel = 6000;
+constexpr unsigned kManyBlocks = 400;
 constexpr unsigned kHugeVectorCode = 40000;
 
 constexpr StringLiteral kTidyUp = "early-cse,instsimplify,adce";
 // InstCombine is left out: it would pack the masks that Group keeps as words.
 constexpr StringLiteral kCleanUp =
-    "early-cse,instsimplify,simplifycfg<no-speculate-blocks>,adce,loop-mssa(licm),early-cse,sink";
+    "early-cse,instsimplify,simplifycfg<no-speculate-blocks>,adce,sink";
 
 std::uint64_t countMachineOperations(const Function& function, const Machine& machine) {
   std::uint64_t count = 0;
@@ -91,8 +92,7 @@ class Compilation {
       lowerThreadIndices(*function, layout);
       simplify(*function, job_.machine);
     }
-    isLarge_ = module_.getInstructionCount() > kLargeKernel;
-    if (isLarge_) job_.settings.disable(Optimisation::AllLanesOn);
+    if (kernel().getInstructionCount() > kLargeKernel || kernel().size() > kManyBlocks) job_.settings.disable(Optimisation::AllLanesOn);
   }
 
   // Returns why the kernel needs the general schedule, if it does.
@@ -148,7 +148,7 @@ class Compilation {
     if (interacts_ || !job_.allows(Optimisation::ChooseWidth)) return kWarpLanes;
     // A block of one warp often leaves out its barriers.
     if (threads_ != 0 && threads_ <= kWarpLanes) return bit_ceil(threads_);
-    if (isLarge_) return job_.machine.vectorBytes / 4;
+    if (kernel().getInstructionCount() > kLargeKernel) return job_.machine.vectorBytes / 4;
     // The estimate needs the addresses taken apart, and how that is done depends on the width.
     Function* original = lifted_.function;
     ValueToValueMapTy copies;
@@ -243,7 +243,6 @@ class Compilation {
   LiftedKernel lifted_;
   SmallVector<Function*> functions_;
   bool interacts_ = false;
-  bool isLarge_ = false;
   std::uint32_t threads_ = 0;
   KernelInfo info_{};
 };

@@ -19,6 +19,7 @@ constexpr auto kRows = std::to_array<Row>({
     {"local_base", Effect::None},
     {"require_aligned", Effect::Writes},
     {"exit", Effect::Writes},
+    {"flush", Effect::None},
     {"thread", Effect::None},
     {"lane", Effect::None},
     {"context", Effect::None},
@@ -130,7 +131,7 @@ Value* flushDenormal(IRBuilderBase& builder, Value* value) {
   const APFloat smallest = APFloat::getSmallestNormalized(type->getScalarType()->getFltSemantics());
   Value* tiny = builder.CreateFCmpOLT(builder.CreateUnaryIntrinsic(Intrinsic::fabs, value),
                                       ConstantFP::get(type, smallest));
-  return builder.CreateSelect(tiny, builder.CreateCopySign(ConstantFP::getZero(type), value), value);
+  return builder.CreateSelect(tiny, builder.CreateFMul(value, ConstantFP::getZero(type)), value);
 }
 
 bool Access::is(const Value* value) {

@@ -17,6 +17,7 @@ enum class Primitive : std::uint8_t {
   LocalBase,       // () -> where this thread's local memory starts
   RequireAligned,  // (address, bytes)
   Exit,            // ()
+  Flush,           // (value) -> flushDenormal() of it
   // Values that stay the same throughout a thread's life.
   Thread,   // () -> the thread's linear index in its block
   Lane,     // ()

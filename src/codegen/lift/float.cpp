@@ -101,7 +101,7 @@ Value* integerToInteger(Lifter& l, Value* value, bool fromSigned) {
 
 Value* Lifter::flush(Value* value) {
   if (!has(Modifier::Ftz) || !value->getType()->isFloatTy() || shared.cpuFlushes) return value;
-  return flushDenormal(*this, value);
+  return createPrimitive(*this, Primitive::Flush, value->getType(), {value});
 }
 
 void Lifter::floatOutput(Value* value) {

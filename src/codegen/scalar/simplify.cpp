@@ -36,6 +36,27 @@ bool exposeDivisions(Function& function) {
   return changed;
 }
 
+// A sum with a constant of some size is a multiple of that constant's last place, or very nearly.
+bool isNeverDenormal(Value* value) {
+  using namespace PatternMatch;
+  const APFloat* addend = nullptr;
+  const bool isSum = match(value, m_FAdd(m_Value(), m_APFloat(addend))) ||
+                     match(value, m_Intrinsic<Intrinsic::fma>(m_Value(), m_Value(), m_APFloat(addend)));
+  if (isSum) return std::abs(addend->convertToFloat()) > 0x1p-70F;
+  return isa<SIToFPInst, UIToFPInst>(value) || primitiveOf(value) == Primitive::Flush;
+}
+
+bool lowerFlushes(Function& function) {
+  const auto flushes = findPrimitives(function, Primitive::Flush);
+  for (CallInst* call : reverse(flushes)) {
+    IRBuilder<> builder(call);
+    Value* value = call->getArgOperand(0);
+    call->replaceAllUsesWith(isNeverDenormal(value) ? value : flushDenormal(builder, value));
+    call->eraseFromParent();
+  }
+  return !flushes.empty();
+}
+
 void inlineInto(Function& caller, const DenseSet<Function*>& recursive) {
   SmallVector<CallInst*> calls;
   for (Instruction& instruction : instructions(caller)) {
@@ -73,7 +94,8 @@ auto componentsOf(Function& kernel) {
 
 void simplify(Function& function, const Machine& machine) {
   machine.runPasses(function, kSimplifications);
-  if (exposeDivisions(function)) machine.runPasses(function, kSimplifications);
+  const bool flushed = lowerFlushes(function);
+  if (exposeDivisions(function) || flushed) machine.runPasses(function, kSimplifications);
 }
 
 SmallVector<Function*> inlineCalls(Function& kernel, const Machine& machine,

@@ -89,6 +89,10 @@ void Plan::chooseStorage(const Instruction& value) {
   if (!isa<PHINode>(value) && !leavesBlock(value)) return;
 
   const bool recomputes = job_.allows(Optimisation::Recompute);
+  if (isThreadConstant(primitiveOf(&value))) {
+    storage_[&value] = Storage::Recomputed;
+    return;
+  }
   if (hasBarriers && walkLiveRange(value, nullptr)) {
     const bool isCheap = isTimeless(&value) && timeless_.lookup(&value).vectors <= kMaxRecomputedVectors;
     storage_[&value] = block.isUniform(&value) ? Storage::Shared : Storage::Slot;

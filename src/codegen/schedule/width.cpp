@@ -19,6 +19,7 @@ constexpr double kVectorCycles = 0.4;
 constexpr double kSpillCycles = 0.35;
 constexpr double kMispredictCycles = 16;
 constexpr double kGuessHolds = 0.95;
+constexpr double kVectorsWorthDoubling = 12000;
 constexpr double kDecodedInstructions = 3000;  // What a core's cache of them holds.
 
 bool isSlow(const Instruction& value) {
@@ -258,6 +259,7 @@ class Estimate {
 unsigned chooseWidth(const Job& job, const Flow& flow, std::uint32_t threads) {
   const Divergence warp(flow, kWarpLanes, Divergence::Scope::Group);
   const Profile profile(flow, warp);
+  const unsigned size = flow.blocks[0]->getParent()->getInstructionCount();
   unsigned best = 1;
   double least = Estimate(job.machine, flow, profile, 1).cycles();
   if (getenv("WV")) errs() << "1:" << int(least*10) << " ";
@@ -266,7 +268,8 @@ unsigned chooseWidth(const Job& job, const Flow& flow, std::uint32_t threads) {
     const double cycles = Estimate(job.machine, flow, profile, width).cycles() / used;
     if (getenv("WV")) errs() << width << ":" << int(cycles*10) << " ";
     // Wider code takes longer to compile, so it has to be clearly better.
-    if (cycles < 0.97 * least) std::tie(best, least) = std::pair(width, cycles);
+    const double added = 4.0 * size * (width - best) / job.machine.vectorBytes;
+    if (cycles * (1.03 + added / kVectorsWorthDoubling) < least) std::tie(best, least) = std::pair(width, cycles);
   }
   if (getenv("WV")) errs() << "-> " << best << "\n";
   if (const char* w = getenv("W")) return atoi(w);

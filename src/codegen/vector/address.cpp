@@ -59,8 +59,7 @@ Value* Address::extendIndex(Value* index) {
 }
 
 Value* Address::rowStart(unsigned lane) {
-  Value* start = g_.CreatePtrAdd(g_.originOf(access.space),
-                                 g_.CreateSExt(g_.laneOf(base_, lane), g_.getInt64Ty()));
+  Value* start = g_.pointerTo(access.space, g_.laneOf(base_, lane));
   if (access.index != nullptr) {
     Value* index = g_.laneOf(index_, lane);
     const bool mayHaveWrapped = !g_.isFull() && index_.shape.stride != 0 &&
@@ -86,12 +85,11 @@ Value* Address::safeRowStart(unsigned lane) {
 }
 
 Scattered Address::scattered() {
-  Value* origin = g_.CreatePtrAdd(g_.originOf(access.space), g_.getInt64(access.offset));
+  const bool hasOneBase = access.index != nullptr && base_.shape.isUniform(g_.width);
+  Value* origin = hasOneBase ? g_.pointerTo(access.space, base_.parts[0]) : g_.originOf(access.space);
+  origin = g_.CreatePtrAdd(origin, g_.getInt64(access.offset));
   if (access.index == nullptr) return {origin, base_, false, 1};
-  if (base_.shape.isUniform(g_.width)) {
-    origin = g_.CreatePtrAdd(origin, g_.CreateSExt(base_.parts[0], g_.getInt64Ty()));
-    return {origin, index_, access.unsignedIndex, access.scale};
-  }
+  if (hasOneBase) return {origin, index_, access.unsignedIndex, access.scale};
   Value* index = extendIndex(g_.vectorOf(index_));
   Value* bytes = g_.CreateMul(index, ConstantInt::getSigned(index->getType(), access.scale));
   return {origin, g_.varying(g_.CreateAdd(g_.vectorOf(base_), bytes)), false, 1};

@@ -325,6 +325,23 @@ Value* Group::originOf(ptx::Space space) {
   return origin;
 }
 
+// A parameter is added to the origin once, at the entry, which leaves x86 a simple operand.
+Value* Group::pointerTo(ptx::Space space, Value* address) {
+  using namespace PatternMatch;
+  const auto isEarly = [&](Value* x) { return isa<LoadInst>(x) && cast<LoadInst>(x)->getParent() == entryEnd_->getParent(); };
+  Value* origin = originOf(space);
+  Value* start = address;
+  Value* rest = getInt64(0);
+  if (match(address, m_Add(m_Value(start), m_Value(rest))) && isEarly(rest)) std::swap(start, rest);
+  if (!isEarly(start) || !address->getType()->isIntegerTy(64)) return CreatePtrAdd(origin, CreateSExt(address, getInt64Ty()));
+  Value*& pointer = loadedOnce_[{start, origin->getType(), 0}];
+  if (pointer == nullptr) {
+    IRBuilder<> entry(entryEnd_);
+    pointer = entry.CreateFreeze(entry.CreatePtrAdd(origin, start));
+  }
+  return CreatePtrAdd(pointer, rest);
+}
+
 Value* Group::callService(ArrayRef<Value*> arguments) {
   SmallVector<Value*, 6> all = {context()};
   append_range(all, arguments);

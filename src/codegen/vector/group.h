@@ -96,6 +96,8 @@ class Group : public IRBuilder<TargetFolder> {
   Value* parameter(Type* type, size_t offset);
   // Where a space's address 0 lies on the host.
   Value* originOf(ptx::Space space);
+  // The host's pointer to an address, which is a scalar.
+  Value* pointerTo(ptx::Space space, Value* address);
   Value* callService(ArrayRef<Value*> arguments);
 
  private:
