@@ -83,13 +83,13 @@ class Compilation {
     functions_ = inlineCalls(kernel(), job_.machine, job_.settings);
     interacts_ = any_of(functions_, [](Function* function) { return lanesInteract(*function); });
     const bool maySwap = !interacts_ && job_.allows(Optimisation::SwapAxes);
-    const ThreadLayout layout(job_.request, maySwap ? chooseLaneAxis(kernel(), job_.request.blockDim) : 0,
+    layout_ = ThreadLayout(job_.request, maySwap ? chooseLaneAxis(kernel(), job_.request.blockDim) : 0,
                               !interacts_ && job_.allows(Optimisation::PadRows));
-    threads_ = layout.threads();
-    exitPaddingThreads(kernel(), layout);
+    threads_ = layout_.threads();
+    exitPaddingThreads(kernel(), layout_);
     for (Function* function : functions_) {
       if (job_.allows(Optimisation::Unroll)) unrollSmallLoops(*function, job_.machine);
-      lowerThreadIndices(*function, layout);
+      lowerThreadIndices(*function, layout_);
       simplify(*function, job_.machine);
     }
     if (kernel().getInstructionCount() > kLargeKernel || kernel().size() > kManyBlocks) job_.settings.disable(Optimisation::AllLanesOn);
@@ -154,7 +154,7 @@ class Compilation {
     ValueToValueMapTy copies;
     lifted_.function = CloneFunction(original, copies);
     prepareAccesses(kWarpLanes);
-    const unsigned width = chooseWidth(job_, Flow(kernel()), threads_);
+    const unsigned width = chooseWidth(job_, Flow(kernel()), layout_);
     std::exchange(lifted_.function, original)->eraseFromParent();
     return width;
   }
@@ -243,6 +243,7 @@ class Compilation {
   LiftedKernel lifted_;
   SmallVector<Function*> functions_;
   bool interacts_ = false;
+  ThreadLayout layout_;
   std::uint32_t threads_ = 0;
   KernelInfo info_{};
 };

@@ -5,6 +5,8 @@
 //   becomes    {x, y, z} = load [p + 12 * i]
 #include <map>
 
+#include "codegen/analysis/linear_sum.h"
+#include "codegen/analysis/regularity.h"
 #include "codegen/primitives.h"
 #include "codegen/scalar/passes.h"
 
@@ -33,8 +35,8 @@ class Merger {
       auto& call = cast<CallInst>(each);
       const Access access = Access::of(call);
       std::int64_t offset = access.offset;
-      const Key key{isStore, access.space, accessedType(call), access.base,
-                    indexWithoutConstant(access, offset), access.scale, access.unsignedIndex};
+      const Key key{isStore, access.space, accessedType(call), termsOfBase(access, offset),
+                    termsOfIndex(access, offset), access.scale, access.unsignedIndex};
       const bool repeats = open_.contains(key) && any_of(open_[key], [&](const Member& member) {
         return member.offset == offset;
       });
@@ -53,20 +55,46 @@ class Merger {
   }
 
  private:
+  using Terms = std::vector<std::pair<Value*, std::uint64_t>>;
   // Whether it stores, its space, type, base, index, scale and the index's signedness.
-  using Key = std::tuple<bool, ptx::Space, Type*, Value*, Value*, std::int64_t, bool>;
+  using Key = std::tuple<bool, ptx::Space, Type*, Terms, Terms, std::int64_t, bool>;
+
+  static LinearSum sumOf(Value* value) { return LinearSum::of(value, [](Value*) { return true; }); }
+
+  static Terms sorted(const LinearSum& sum) {
+    Terms terms(sum.terms.begin(), sum.terms.end());
+    sort(terms);
+    return terms;
+  }
+
+  // These two move the constant part to `offset`. An unrolled loop's `(long)(k | 1)` is k + 1.
+  static Terms termsOfBase(const Access& access, std::int64_t& offset) {
+    using namespace PatternMatch;
+    if (!access.isWide()) return {{access.base, 1}};
+    const LinearSum whole = sumOf(access.base);
+    LinearSum sum;
+    offset += std::int64_t(whole.constant);
+    for (auto [term, factor] : whole.terms) {
+      Value* narrow = nullptr;
+      const APInt* bits = nullptr;
+      if (match(term, m_ZExt(m_DisjointOr(m_Value(narrow), m_APInt(bits))))) {
+        offset += std::int64_t(bits->getZExtValue() * factor);
+      } else if (!match(term, m_ZExt(m_Value(narrow)))) {
+        narrow = term;
+      }
+      sum.terms[narrow] += factor;
+    }
+    return sorted(sum);
+  }
 
   // A thread that uses both a[i] and a[i + 1] cannot have wrapped in between.
-  Value* indexWithoutConstant(const Access& access, std::int64_t& offset) const {
-    using namespace PatternMatch;
-    Value* index = nullptr;
-    const APInt* constant = nullptr;
-    if (access.index == nullptr || !access.cannotWrap(spanLog2_) ||
-        !match(access.index, m_AddLike(m_Value(index), m_APInt(constant))) || !constant->isSignedIntN(8)) {
-      return access.index;
-    }
-    offset += constant->getSExtValue() * access.scale;
-    return index;
+  Terms termsOfIndex(const Access& access, std::int64_t& offset) const {
+    if (access.index == nullptr) return {};
+    const LinearSum sum = sumOf(access.index);
+    const std::int64_t constant = SignExtend64(sum.constant, access.index->getType()->getIntegerBitWidth());
+    if (!access.cannotWrap(spanLog2_) || !isInt<16>(constant)) return {{access.index, 1}};
+    offset += constant * access.scale;
+    return sorted(sum);
   }
 
   [[nodiscard]] bool gainsByMerging(const CallInst& call, const Access& access) const {
@@ -75,7 +103,7 @@ class Merger {
     const std::int64_t bytes = accessedType(call)->getScalarSizeInBits() / 8;
     if (base.isVarying()) return true;
     // Neighbours in a plain array are better read apart, in case the lanes turn out contiguous.
-    if (index.isVarying()) return access.inVector || access.scale != bytes;
+    if (index.isVarying()) return access.inVector || access.scale != bytes || !mayBeContiguous(access.index, shapes_);
     return std::abs(base.stride + index.stride * access.scale) > bytes;
   }
 

@@ -26,6 +26,7 @@ struct ThreadLayout {
   std::array<std::uint32_t, 3> blockDim{};
   std::uint32_t rowThreads = 0;
 
+  ThreadLayout() = default;
   ThreadLayout(const Request& request, unsigned laneAxis, bool mayPad);
   [[nodiscard]] bool isPadded() const { return rowThreads != blockDim[0]; }
   // With the padding. 0 if the shape is not known.

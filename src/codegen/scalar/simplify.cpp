@@ -5,6 +5,7 @@
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 
@@ -57,12 +58,25 @@ bool lowerFlushes(Function& function) {
   return !flushes.empty();
 }
 
+// A call that the compiler left out of line, and behind a test, is mostly for a rare case.
+void markRare(CallInst& call) {
+  BasicBlock* side = call.getParent();
+  while (side->getSinglePredecessor() != nullptr && side->getSinglePredecessor()->getSingleSuccessor() == side) {
+    side = side->getSinglePredecessor();
+  }
+  BasicBlock* before = side->getSinglePredecessor();
+  if (before == nullptr || !isa<BranchInst>(before->getTerminator())) return;
+  const bool isFirst = before->getTerminator()->getSuccessor(0) == side;
+  before->getTerminator()->setMetadata(LLVMContext::MD_prof, MDBuilder(call.getContext()).createBranchWeights(isFirst ? 1 : 50, isFirst ? 50 : 1));
+}
+
 void inlineInto(Function& caller, const DenseSet<Function*>& recursive) {
   SmallVector<CallInst*> calls;
   for (Instruction& instruction : instructions(caller)) {
     auto* call = dyn_cast<CallInst>(&instruction);
     if (call != nullptr && !call->getCalledFunction()->isDeclaration()) calls.push_back(call);
   }
+  for (CallInst* call : calls) markRare(*call);
   unsigned size = caller.getInstructionCount();
   for (CallInst* call : calls) {
     Function& callee = *call->getCalledFunction();

@@ -2,6 +2,7 @@
 // module, and returns how many bytes it needs in BlockContext::saved.
 #pragma once
 
+#include "codegen/scalar/passes.h"
 #include "codegen/schedule/plan.h"
 
 namespace heddle::codegen {
@@ -14,7 +15,7 @@ std::uint64_t emitGeneral(const Job& job, const Function& function, const Diverg
                           std::uint32_t threads, Module& module);
 
 // How many lanes to run together, for a kernel in which they cannot tell.
-unsigned chooseWidth(const Job& job, const Flow& flow, std::uint32_t threads);
+unsigned chooseWidth(const Job& job, const Flow& flow, const ThreadLayout& layout);
 
 // An entry point with no body yet.
 Function* declareEntry(Module& module, ArrayRef<Type*> parameters);

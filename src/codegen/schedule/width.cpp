@@ -4,6 +4,8 @@
 // latency. But they spill registers, and wait longer for their slowest lane. Code that is mostly
 // gathers in loops of uneven length is best left scalar. The figures are rough ones for a recent
 // x86 core; only their ratios matter.
+#include <llvm/IR/ProfDataUtils.h>
+
 #include <cmath>
 
 #include "codegen/primitives.h"
@@ -19,7 +21,8 @@ constexpr double kVectorCycles = 0.4;
 constexpr double kSpillCycles = 0.35;
 constexpr double kMispredictCycles = 16;
 constexpr double kGuessHolds = 0.95;
-constexpr double kVectorsWorthDoubling = 12000;
+constexpr double kRare = 0.03;
+constexpr double kVectorsWorthDoubling = 25000;
 constexpr double kDecodedInstructions = 3000;  // What a core's cache of them holds.
 
 bool isSlow(const Instruction& value) {
@@ -55,15 +58,20 @@ class Profile {
         const bool isSource = Access::is(&value) || isa<PHINode>(value) || value.getType()->isFloatingPointTy();
         const bool inherits = any_of(dataOperands(value), [&](const Value* x) { return erratic_.contains(x); });
         if (warp.shapeOf(&value).isVarying() && (isSource || inherits)) erratic_.insert(&value);
-        bodies_[flow.loops.getLoopFor(block)].push_back(&value);
+        const bool readsData = any_of(dataOperands(value), [&](const Value* x) { return data_.contains(x); });
+        if (warp.shapeOf(&value).isVarying() && (Access::is(&value) || readsData)) data_.insert(&value);
       }
     }
+    findBodies();
   }
 
   // Whether neighbouring lanes often disagree at the end of a block.
   [[nodiscard]] bool isErratic(const BasicBlock& block) const {
     return warp_.diverges(block) && erratic_.contains(block.getTerminator()->getOperand(0));
   }
+
+  // Neighbours agree least about what each has read for itself.
+  [[nodiscard]] bool dependsOnData(const BasicBlock& block) const { return data_.contains(block.getTerminator()->getOperand(0)); }
 
   [[nodiscard]] bool isErratic(const Instruction& value) const { return erratic_.contains(&value); }
 
@@ -142,10 +150,22 @@ class Profile {
   }
 
  private:
+  // Leaves out what seldom runs.
+  void findBodies() {
+    const std::vector<double> perTrip = chances(true);
+    for (auto [place, block] : enumerate(flow_.blocks)) {
+      auto& body = bodies_[flow_.loops.getLoopFor(block)];
+      if (perTrip[place] > kRare) append_range(body, make_pointer_range(*block));
+    }
+  }
+
   [[nodiscard]] double edgeChance(const BasicBlock& block, size_t index, bool bothWays) const {
     const Instruction& branch = *block.getTerminator();
     if (branchesOnGuess(branch)) return index == 0 ? kGuessHolds : 1 - kGuessHolds;
     if (branch.getNumSuccessors() == 1) return 1;
+    if (SmallVector<std::uint32_t, 2> weights; extractBranchWeights(branch, weights)) {
+      return double(weights[index]) / (double(weights[0]) + weights[1]);
+    }
     const Loop* loop = flow_.loops.getLoopFor(&block);
     if (loop != nullptr && loop->isLoopExiting(&block)) return 1;
     if (isErratic(block)) return bothWays ? 0.9 : 0.5;
@@ -156,14 +176,16 @@ class Profile {
   const Flow& flow_;
   const Divergence& warp_;
   DenseSet<const Value*> erratic_;
+  DenseSet<const Value*> data_;
   MapVector<const Loop*, SmallVector<const Instruction*, 0>> bodies_;
 };
 
 class Estimate {
  public:
-  Estimate(const Machine& machine, const Flow& flow, const Profile& profile, unsigned width)
+  Estimate(const Machine& machine, const Flow& flow, const Profile& profile, const ThreadLayout& layout, unsigned width)
       : machine_(machine), flow_(flow), profile_(profile), shapes_(flow, width, Divergence::Scope::Group),
         width_(width), chunks_(std::max(1.0, 4.0 * width / machine.vectorBytes)),
+        maskedShare_(layout.isPadded() ? std::min(1.0, double(width) / layout.rowThreads) : 0),
         chances_(profile.chances(width > 1)) {}
 
   // For one group.
@@ -182,10 +204,12 @@ class Estimate {
  private:
   // A group goes round until its last lane has finished.
   [[nodiscard]] double trips(const Loop& loop) const {
-    const bool isUneven = any_of(loop.blocks(), [&](const BasicBlock* block) {
-      return loop.isLoopExiting(block) && profile_.isErratic(*block);
-    });
-    return kTrips * (isUneven ? 1 + 0.08 * Log2_32(width_) : 1);
+    double unevenness = 0;
+    for (const BasicBlock* block : loop.blocks()) {
+      if (!loop.isLoopExiting(block) || !profile_.isErratic(*block)) continue;
+      unevenness = std::max(unevenness, profile_.dependsOnData(*block) ? 0.2 : 0.06);
+    }
+    return kTrips * (1 + unevenness * Log2_32(width_));
   }
 
   [[nodiscard]] double cyclesOfTrip(const Loop* loop, ArrayRef<const Instruction*> body) const {
@@ -237,12 +261,13 @@ class Estimate {
     if (primitiveOf(&call) == Primitive::Atomic) {
       return base.isUniform(width_) && index.isUniform(width_) ? 10 + width_ : (access.isPrivate() ? 2 : 10) * width_;
     }
-    if (base.isVarying() || index.isVarying()) return 4 + (stores ? 2.0 : 1.4) * width_;
+    if (base.isVarying() || index.isVarying()) return 6 + (stores ? 2.5 : 2.0) * width_;
     const double rows = double(width_) / std::min(base.rowLanes, index.rowLanes);
     const std::uint64_t stride = AbsoluteValue(base.stride + index.stride * access.scale);
     if (stride == 0) return 0.5 * rows;
     if (stride > 4 * sizeOf(call)) return rows + 0.7 * width_;
-    return 0.5 * rows + (stores ? 1 : 0.5) * std::max(rows, chunks_ * sizeOf(call));
+    const double masking = maskedShare_ * rows * (stores && !access.isPrivate() ? 8 : 3);
+    return 1.5 + 0.3 * rows + masking + (stores ? 1 : 0.5) * std::max(rows, chunks_ * sizeOf(call));
   }
 
   const Machine& machine_;
@@ -251,21 +276,23 @@ class Estimate {
   const Divergence shapes_;
   const unsigned width_;
   const double chunks_;
+  const double maskedShare_;  // Of the groups, those that have padding in them.
   const std::vector<double> chances_;
 };
 
 }  // namespace
 
-unsigned chooseWidth(const Job& job, const Flow& flow, std::uint32_t threads) {
+unsigned chooseWidth(const Job& job, const Flow& flow, const ThreadLayout& layout) {
+  const std::uint32_t threads = layout.threads();
   const Divergence warp(flow, kWarpLanes, Divergence::Scope::Group);
   const Profile profile(flow, warp);
   const unsigned size = flow.blocks[0]->getParent()->getInstructionCount();
   unsigned best = 1;
-  double least = Estimate(job.machine, flow, profile, 1).cycles();
+  double least = Estimate(job.machine, flow, profile, layout, 1).cycles();
   if (getenv("WV")) errs() << "1:" << int(least*10) << " ";
   for (unsigned width = job.machine.vectorBytes / 4; width <= kMaxWidth; width *= 2) {
     const double used = threads != 0 ? double(threads) / divideCeil(threads, width) : width;
-    const double cycles = Estimate(job.machine, flow, profile, width).cycles() / used;
+    const double cycles = Estimate(job.machine, flow, profile, layout, width).cycles() / used;
     if (getenv("WV")) errs() << width << ":" << int(cycles*10) << " ";
     // Wider code takes longer to compile, so it has to be clearly better.
     const double added = 4.0 * size * (width - best) / job.machine.vectorBytes;

@@ -1,5 +1,7 @@
 #include "codegen/vector/address.h"
 
+#include "codegen/analysis/regularity.h"
+
 namespace heddle::codegen {
 namespace {
 
@@ -9,19 +11,6 @@ constexpr std::uint64_t kMaxIndexStride = 1 << 16;
 unsigned fieldsOf(const CallInst& call) {
   if (call.getType()->isStructTy()) return call.getType()->getStructNumElements();
   return primitiveOf(&call) == Primitive::Store ? call.arg_size() - Access::kFirstValueOperand : 1;
-}
-
-// An index that comes from data is seldom contiguous. One that is clamped, wrapped or divided is.
-bool dependsOnData(const Value* index, const Divergence& shapes) {
-  constexpr size_t kMaxVisits = 48;
-  SmallSetVector<const Value*, 16> reached;
-  reached.insert(index);
-  for (size_t i = 0; i < std::min(reached.size(), kMaxVisits); ++i) {
-    if (!shapes.shapeOf(reached[i]).isVarying()) continue;
-    if (Access::is(reached[i])) return true;
-    for (const Value* operand : dataOperands(*cast<Instruction>(reached[i]))) reached.insert(operand);
-  }
-  return false;
 }
 
 }  // namespace
@@ -101,7 +90,7 @@ bool Address::isWorthGuessing(const Scattered& places) const {
   return g_.job.allows(Optimisation::GuessRuns) && rowLanes == 0 && g_.chunkLanes >= 4 &&
          places.scale > 0 && laneBytes() % places.scale == 0 && !request.translateAddresses &&
          access.cannotWrap(request.spanLog2) &&
-         !dependsOnData(access.index != nullptr ? access.index : access.base, g_.shapes);
+         mayBeContiguous(access.index != nullptr ? access.index : access.base, g_.shapes);
 }
 
 Guess Address::guess(const Scattered& places, Value* array, Value* first, Value* bits) {

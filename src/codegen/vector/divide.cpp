@@ -30,6 +30,25 @@ class Divider {
   Value* divideVectors(const Lanes& a, const Lanes& b) {
     Value* x = g_.vectorOf(a);
     Value* y = g_.vectorOf(b);
+    if (!b.shape.isUniform(g_.width)) return divideAny(a, b, x, y);
+    Value* divisor = b.parts[0];
+    Value* below = g_.CreateSub(divisor, ConstantInt::get(b.type, 1));
+    Value* isPower = g_.CreateAnd(g_.CreateIsNull(g_.CreateAnd(divisor, below)),
+                                  g_.CreateICmpSGT(divisor, Constant::getNullValue(b.type)));
+    return g_.choose(isPower, [&] { return divideByPowerOfTwo(x, divisor, below); }, [&] { return divideAny(a, b, x, y); });
+  }
+
+ private:
+  Value* divideByPowerOfTwo(Value* x, Value* divisor, Value* below) {
+    Value* lowBits = g_.CreateVectorSplat(g_.width, below);
+    Value* raised = x;  // So that negative quotients round towards zero.
+    if (isSigned_) raised = g_.CreateAdd(x, g_.CreateAnd(g_.CreateAShr(x, x->getType()->getScalarSizeInBits() - 1), lowBits));
+    if (isRemainder_) return isSigned_ ? g_.CreateSub(x, g_.CreateAnd(raised, g_.CreateNot(lowBits))) : g_.CreateAnd(x, lowBits);
+    Value* count = g_.CreateVectorSplat(g_.width, g_.CreateBinaryIntrinsic(Intrinsic::cttz, divisor, g_.getTrue()));
+    return isSigned_ ? g_.CreateAShr(raised, count) : g_.CreateLShr(raised, count);
+  }
+
+  Value* divideAny(const Lanes& a, const Lanes& b, Value* x, Value* y) {
     const unsigned bits = a.type->getIntegerBitWidth();
     const auto exactly = [&](Type* real, bool isSmall) {
       return finish(x, y, quotientIn(real, x, b, isSmall));
@@ -44,7 +63,6 @@ class Divider {
                      inDoubles);
   }
 
- private:
   Value* allBelow(Value* x, Value* y, unsigned bits) {
     Value* high = g_.CreateLShr(g_.CreateOr(x, y), bits);
     return g_.CreateIsNull(g_.CreateOrReduce(g_.blend(g_.mask, high, Constant::getNullValue(x->getType()))));
