@@ -52,7 +52,7 @@ class Compilation {
     const bool hurry = getenv("HU") ? atoi(getenv("HU")) : countMachineOperations(entry, job_.machine) > kHugeVectorCode;
     if (job_.allows(Optimisation::CleanUp)) job_.machine.runPasses(entry, getenv("CU") ? StringRef(getenv("CU")) : StringRef(hurry ? kTidyUp : kCleanUp));
     finish(Stage::Optimize);
-    if (job_.settings.dump(Stage::Assembly)) {
+    if (dumps(Stage::Assembly)) {
       errs() << job_.machine.emit(*CloneModule(module_), true, hurry);
     }
     return job_.machine.emit(module_, false, hurry);

@@ -269,8 +269,9 @@ Value* Group::scratch() {
   return scratch_[scratchInUse_++];
 }
 
-Value* Group::spill(Value* vector) {
+Value* Group::spill(Value* vector, StringRef purpose) {
   Value* array = scratch();
+  if (!purpose.empty() && !array->getName().contains(purpose)) array->setName(array->getName() + purpose + ".");
   storeUnaligned(vector, array);
   return array;
 }

@@ -87,7 +87,8 @@ class Group : public IRBuilder<TargetFolder> {
   // Memory. Scratch space lasts until the next instruction is emitted.
   AllocaInst* newVariable(Type* type);
   Value* scratch();
-  Value* spill(Value* vector);
+  // `purpose` shows in dumps.
+  Value* spill(Value* vector, StringRef purpose = "");
   Value* elementAt(Value* array, Type* type, Value* index);
   Value* loadUnaligned(Type* type, Value* pointer);
   void storeUnaligned(Value* value, Value* pointer);

@@ -135,7 +135,7 @@ class Loader {
     const Scattered places = address_.scattered();
     Type* indexType = places.indices.type;
     Value* all = g_.vectorOf(places.indices);
-    Value* indices = g_.spill(all);
+    Value* indices = g_.spill(all, "gather");
     if (!g_.isFull() && !gathersInHardware()) {
       Value* valid = g_.CreateLoad(indexType, g_.elementAt(indices, indexType, g_.lowestBit(g_.mask)));
       g_.storeUnaligned(g_.blend(g_.mask, all, g_.CreateVectorSplat(g_.width, valid)), indices);

@@ -133,7 +133,7 @@ class Storer {
     for (const Lanes& value : values_) vectors_.push_back(g_.vectorOf(value));
     const Scattered places = address_.scattered();
     Type* indexType = places.indices.type;
-    Value* indices = g_.spill(g_.vectorOf(places.indices));
+    Value* indices = g_.spill(g_.vectorOf(places.indices), "scatter");
     Value* data = g_.spill(interleave(0, g_.width));
     const auto dataAt = [&](Value* lane, unsigned lanes) {
       const unsigned length = lanes * address_.fields;
