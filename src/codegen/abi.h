@@ -40,9 +40,21 @@ enum class Fault : std::uint32_t { Trap, Misaligned, StackOverflow, BadFunctionP
 enum class Rounding : std::uint8_t { Nearest, Zero, Down, Up };
 
 enum class RoundedOp : std::uint8_t {
-  AddF32, MulF32, FmaF32, DivF32, SqrtF32,
-  AddF64, MulF64, FmaF64, DivF64, SqrtF64,
-  F64ToF32, S64ToF32, U64ToF32, S64ToF64, U64ToF64,
+  AddF32,
+  MulF32,
+  FmaF32,
+  DivF32,
+  SqrtF32,
+  AddF64,
+  MulF64,
+  FmaF64,
+  DivF64,
+  SqrtF64,
+  F64ToF32,
+  S64ToF32,
+  U64ToF32,
+  S64ToF64,
+  U64ToF64,
 };
 
 // What one running block sees. Addresses are device addresses: adding hostOffset reaches the bytes.
@@ -74,7 +86,7 @@ struct KernelInfo {
   std::uint32_t localThreads;  // How many threads' local memory is in use at one time.
   std::uint32_t frameBytes;    // Local memory per thread, without the call stack.
   std::uint32_t usesStack;
-  std::uint32_t blockThreads;  // The block's size with any padding, or 0 if any size will do.
+  std::uint32_t blockThreads;      // The block's size with any padding, or 0 if any size will do.
   std::uint32_t flushesDenormals;  // It must run with the CPU treating denormals as zero.
   std::uint64_t savedBytes;
 
@@ -104,12 +116,12 @@ struct Request {
   ShapeClass shapeClass = ShapeClass::Exact;
   std::array<std::uint32_t, 3> blockDim{};  // Zeros unless the class is Exact.
   bool translateAddresses = false;          // Global accesses go through Service::Translate.
-  bool hugeGrid = false;  // gridDim.x * blockDim.x is more than kHugeGridThreads.
+  bool hugeGrid = false;                    // gridDim.x * blockDim.x is more than kHugeGridThreads.
   bool alignedPointers = false;  // Device addresses among the parameters are aligned to 16.
-  std::uint8_t spanLog2 = 32;  // Every allocation is below 2^spanLog2 bytes. At least 32.
-  std::string cpu;             // HEDDLE_CPU: an LLVM processor name. Empty means this machine's.
-  std::string disabled;        // HEDDLE_DISABLE: names of optimisations, separated by commas.
-  std::string dump;            // HEDDLE_DUMP: names of stages to print. Bypasses the cache.
+  std::uint8_t spanLog2 = 32;    // Every allocation is below 2^spanLog2 bytes. At least 32.
+  std::string cpu;               // HEDDLE_CPU: an LLVM processor name. Empty means this machine's.
+  std::string disabled;          // HEDDLE_DISABLE: names of optimisations, separated by commas.
+  std::string dump;              // HEDDLE_DUMP: names of stages to print. Bypasses the cache.
 };
 
 struct Response {

@@ -25,7 +25,8 @@ constexpr StringLiteral kCleanUp =
 std::uint64_t countMachineOperations(const Function& function, const Machine& machine) {
   std::uint64_t count = 0;
   for (const Instruction& each : instructions(function)) {
-    count += std::max<std::uint64_t>(1, each.getType()->getPrimitiveSizeInBits() / (8 * machine.vectorBytes));
+    count += std::max<std::uint64_t>(
+        1, each.getType()->getPrimitiveSizeInBits() / (8 * machine.vectorBytes));
   }
   return count;
 }
@@ -49,8 +50,9 @@ class Compilation {
     promoteVariables(entry);
     finish(Stage::Vectorize);
 
-    const bool hurry = getenv("HU") ? atoi(getenv("HU")) : countMachineOperations(entry, job_.machine) > kHugeVectorCode;
-    if (job_.allows(Optimisation::CleanUp)) job_.machine.runPasses(entry, getenv("CU") ? StringRef(getenv("CU")) : StringRef(hurry ? kTidyUp : kCleanUp));
+    const bool hurry = countMachineOperations(entry, job_.machine) > kHugeVectorCode;
+    if (job_.allows(Optimisation::CleanUp))
+      job_.machine.runPasses(entry, hurry ? kTidyUp : kCleanUp);
     finish(Stage::Optimize);
     if (dumps(Stage::Assembly)) {
       errs() << job_.machine.emit(*CloneModule(module_), true, hurry);
@@ -67,8 +69,7 @@ class Compilation {
     return true;
   }
 
-  void finish(Stage stage) {
-    if (getenv("TT")) errs() << Settings::nameOf(stage) << " " << clock() / 1000 << "ms " << module_.getInstructionCount() << "; ";
+  void finish(Stage stage) const {
     if (dumps(stage)) {
       for (const Function& function : module_) {
         if (!function.isDeclaration()) errs() << function;
@@ -76,15 +77,17 @@ class Compilation {
     }
     std::string problem;
     raw_string_ostream stream(problem);
-    if (verifyModule(module_, &stream)) internalError(Twine("after ") + Settings::nameOf(stage) + ": " + problem);
+    if (verifyModule(module_, &stream))
+      internalError(Twine("after ") + Settings::nameOf(stage) + ": " + problem);
   }
 
   void simplifyFunctions() {
     functions_ = inlineCalls(kernel(), job_.machine, job_.settings);
     interacts_ = any_of(functions_, [](Function* function) { return lanesInteract(*function); });
     const bool maySwap = !interacts_ && job_.allows(Optimisation::SwapAxes);
-    layout_ = ThreadLayout(job_.request, maySwap ? chooseLaneAxis(kernel(), job_.request.blockDim) : 0,
-                              !interacts_ && job_.allows(Optimisation::PadRows));
+    layout_ =
+        ThreadLayout(job_.request, maySwap ? chooseLaneAxis(kernel(), job_.request.blockDim) : 0,
+                     !interacts_ && job_.allows(Optimisation::PadRows));
     threads_ = layout_.threads();
     exitPaddingThreads(kernel(), layout_);
     for (Function* function : functions_) {
@@ -92,7 +95,8 @@ class Compilation {
       lowerThreadIndices(*function, layout_);
       simplify(*function, job_.machine);
     }
-    if (kernel().getInstructionCount() > kLargeKernel || kernel().size() > kManyBlocks) job_.settings.disable(Optimisation::AllLanesOn);
+    if (kernel().getInstructionCount() > kLargeKernel || kernel().size() > kManyBlocks)
+      job_.settings.disable(Optimisation::AllLanesOn);
   }
 
   // Returns why the kernel needs the general schedule, if it does.
@@ -111,11 +115,13 @@ class Compilation {
   }
 
   [[nodiscard]] Divergence::Scope groupScope() const {
-    return job_.allows(Optimisation::Affine) ? Divergence::Scope::Group : Divergence::Scope::GroupWithoutRows;
+    return job_.allows(Optimisation::Affine) ? Divergence::Scope::Group
+                                             : Divergence::Scope::GroupWithoutRows;
   }
 
   // Runs a pass that needs the shapes, and tidies up after it.
-  void withShapes(Optimisation which, unsigned width, function_ref<void(const Flow&, const Divergence&)> pass) {
+  void withShapes(Optimisation which, unsigned width,
+                  function_ref<void(const Flow&, const Divergence&)> pass) {
     if (!job_.allows(which)) return;
     const Flow flow(kernel());
     pass(flow, Divergence(flow, width, groupScope()));
@@ -212,7 +218,6 @@ class Compilation {
     splitAndMergeAccesses(kWarpLanes, [&] { job_.machine.runPasses(kernel(), "dce"); });
     finish(Stage::Prepare);
 
-    if (getenv("WHY")) errs() << "GENERAL " << reason << " " << job_.request.kernel << "\n";
     if (dumps(Stage::Plan)) errs() << "; general schedule, because " << reason << '\n';
     const Flow flow(kernel());
     const Divergence shapes(flow, kWarpLanes, groupScope());

@@ -60,14 +60,16 @@ Machine::Machine(const std::string& cpu) {
   const Target& target = nativeTarget(triple);
   SubtargetFeatures features;
   if (cpu.empty()) {
-    for (const auto& [name, present] : sys::getHostCPUFeatures()) features.AddFeature(name, present);
+    for (const auto& [name, present] : sys::getHostCPUFeatures())
+      features.AddFeature(name, present);
   } else {
     checkRunsHere(target, triple, cpu);
   }
   if (triple.isX86()) features.AddFeature("prefer-256-bit", false);
   if (triple.isAArch64()) features.AddFeature("outline-atomics", false);
   target_.reset(target.createTargetMachine(triple, cpu.empty() ? sys::getHostCPUName() : cpu,
-                                           features.getString(), {}, Reloc::PIC_, CodeModel::Small));
+                                           features.getString(), {}, Reloc::PIC_,
+                                           CodeModel::Small));
   passes_ = std::make_unique<Passes>(target_.get());
 
   if (!triple.isX86()) {
@@ -75,11 +77,11 @@ Machine::Machine(const std::string& cpu) {
     return;
   }
   const MCSubtargetInfo& info = *target_->getMCSubtargetInfo();
-  hasLanePermute = info.checkFeatures("+avx2");
+  const bool hasAvx2 = info.checkFeatures("+avx2");
   hasMaskRegisters = info.checkFeatures("+avx512bw,+avx512vl");
-  hasFastGather = hasLanePermute && info.checkFeatures("+fast-gather");
+  hasFastGather = hasAvx2 && info.checkFeatures("+fast-gather");
   hasFastMaskedStore = hasFastGather;  // The processors that microcode one microcode the other.
-  if (hasLanePermute) vectorBytes = hasMaskRegisters ? 64 : 32;
+  if (hasAvx2) vectorBytes = hasMaskRegisters ? 64 : 32;
   if (hasMaskRegisters) vectorRegisters = 32;
 }
 

@@ -28,7 +28,6 @@ class Machine {
   bool hasMaskRegisters = false;  // And with them, fast masked stores and scatters.
   bool hasFastGather = false;
   bool hasFastMaskedStore = false;
-  bool hasLanePermute = false;  // AVX2's vpermd.
 
  private:
   struct Passes;

@@ -68,7 +68,13 @@ Function* declare(Module& module, Primitive primitive, FunctionType* type) {
   return function;
 }
 
-enum AccessFlag : std::uint32_t { SpaceBits = 7, Ordered = 8, UnsignedIndex = 16, InVector = 32, OpShift = 8 };
+enum AccessFlag : std::uint32_t {
+  SpaceBits = 7,
+  Ordered = 8,
+  UnsignedIndex = 16,
+  InVector = 32,
+  OpShift = 8
+};
 
 }  // namespace
 
@@ -97,7 +103,8 @@ SmallVector<CallInst*> findPrimitives(Function& function, Primitive primitive) {
 }
 
 bool branchesOnGuess(const Instruction& terminator) {
-  return terminator.getNumSuccessors() == 2 && primitiveOf(terminator.getOperand(0)) == Primitive::EveryLane;
+  return terminator.getNumSuccessors() == 2 &&
+         primitiveOf(terminator.getOperand(0)) == Primitive::EveryLane;
 }
 
 Value* createContextRead(IRBuilderBase& builder, Type* type, size_t offset) {
@@ -109,7 +116,8 @@ Value* createService(IRBuilderBase& builder, Service service, ArrayRef<Value*> a
   all[0] = builder.getInt32(unsigned(service));
   for (auto [index, argument] : enumerate(arguments)) {
     Type* bits = builder.getIntNTy(argument->getType()->getPrimitiveSizeInBits());
-    all[index + 1] = builder.CreateZExt(builder.CreateBitCast(argument, bits), builder.getInt64Ty());
+    all[index + 1] =
+        builder.CreateZExt(builder.CreateBitCast(argument, bits), builder.getInt64Ty());
   }
   CallInst* call = createPrimitive(builder, Primitive::Service, builder.getInt64Ty(), all);
   if (service == Service::Rounded || service == Service::Translate) call->setDoesNotAccessMemory();
@@ -142,26 +150,32 @@ bool Access::is(const Value* value) {
 Access Access::of(const CallInst& call) {
   const auto flags = std::uint32_t(constantArgument(call, 0));
   const std::int64_t scale = constantArgument(call, 3);
-  return {.space = ptx::Space(flags & SpaceBits),
-          .ordered = (flags & Ordered) != 0,
-          .inVector = (flags & InVector) != 0,
-          .unsignedIndex = (flags & UnsignedIndex) != 0,
-          .op = AtomicOp(flags >> OpShift),
-          .base = call.getArgOperand(kBaseOperand),
-          .index = scale != 0 ? call.getArgOperand(kIndexOperand) : nullptr,
-          .scale = scale,
-          .offset = constantArgument(call, 4),
-          .swizzle = PatternMatch::match(call.getArgOperand(kSwizzleOperand), PatternMatch::m_Zero()) ? nullptr : call.getArgOperand(kSwizzleOperand),
-          .values = SmallVector<Value*, 4>(drop_begin(call.args(), kFirstValueOperand))};
+  return {
+      .space = ptx::Space(flags & SpaceBits),
+      .ordered = (flags & Ordered) != 0,
+      .inVector = (flags & InVector) != 0,
+      .unsignedIndex = (flags & UnsignedIndex) != 0,
+      .op = AtomicOp(flags >> OpShift),
+      .base = call.getArgOperand(kBaseOperand),
+      .index = scale != 0 ? call.getArgOperand(kIndexOperand) : nullptr,
+      .scale = scale,
+      .offset = constantArgument(call, 4),
+      .swizzle = PatternMatch::match(call.getArgOperand(kSwizzleOperand), PatternMatch::m_Zero())
+                     ? nullptr
+                     : call.getArgOperand(kSwizzleOperand),
+      .values = SmallVector<Value*, 4>(drop_begin(call.args(), kFirstValueOperand))};
 }
 
 CallInst* Access::create(IRBuilderBase& builder, Primitive primitive, Type* result) const {
-  const std::uint32_t flags = std::uint32_t(space) | (ordered ? Ordered : 0U) | (inVector ? InVector : 0U) |
-                              (unsignedIndex ? UnsignedIndex : 0U) | std::uint32_t(op) << OpShift;
-  SmallVector<Value*, 9> arguments = {builder.getInt32(flags), base,
+  const std::uint32_t flags = std::uint32_t(space) | (ordered ? Ordered : 0U) |
+                              (inVector ? InVector : 0U) | (unsignedIndex ? UnsignedIndex : 0U) |
+                              std::uint32_t(op) << OpShift;
+  SmallVector<Value*, 9> arguments = {builder.getInt32(flags),
+                                      base,
                                       index != nullptr ? index : builder.getInt32(0),
-                                      builder.getInt64(scale), builder.getInt64(offset),
- swizzle != nullptr ? swizzle : builder.getInt32(0)};
+                                      builder.getInt64(scale),
+                                      builder.getInt64(offset),
+                                      swizzle != nullptr ? swizzle : builder.getInt32(0)};
   arguments.append(values);
   CallInst* call = createPrimitive(builder, primitive, result, arguments);
   if (primitive == Primitive::Load && !ordered) {

@@ -24,17 +24,17 @@ enum class Primitive : std::uint8_t {
   Context,  // (offset in BlockContext)
   Param,    // (offset in the kernel's parameters)
 
-  Divide,   // (a, b, an Instruction::BinaryOps), defined for every b
+  Divide,     // (a, b, an Instruction::BinaryOps), defined for every b
   RowStart,   // (value) -> its value in the first lane of this lane's row. See Shape.
   EveryLane,  // (predicate) -> whether it holds in all of the group's lanes that are here
-  Load,     // See Access.
-  Store,    //
-  Atomic,   //
-  Prefetch, //
-  Fence,    // (whether other blocks must see it)
-  FaultIf,  // (condition, a Fault)
-  Service,  // (a Service, a, b, c, d)
-  Barrier,  // (id, thread count or 0, whether to wait)
+  Load,       // See Access.
+  Store,      //
+  Atomic,     //
+  Prefetch,   //
+  Fence,      // (whether other blocks must see it)
+  FaultIf,    // (condition, a Fault)
+  Service,    // (a Service, a, b, c, d)
+  Barrier,    // (id, thread count or 0, whether to wait)
   // The collectives. Each takes (members, value, ...), and works on the lanes that arrive together.
   WarpSync,    // (members, unused)
   Shuffle,     // (members, value, source lane)
@@ -60,7 +60,8 @@ inline std::int64_t constantArgument(const CallInst& call, unsigned index) {
   return cast<ConstantInt>(call.getArgOperand(index))->getSExtValue();
 }
 
-// Whether it is the test that speculateRows() puts before two versions, of which the quick is first.
+// Whether it is the test that speculateRows() puts before two versions, of which the quick is
+// first.
 bool branchesOnGuess(const Instruction& terminator);
 
 Value* createContextRead(IRBuilderBase& builder, Type* type, size_t offset);
@@ -74,8 +75,19 @@ inline constexpr StringLiteral kAnyNanMetadata = "heddle.any_nan";
 Value* flushDenormal(IRBuilderBase& builder, Value* value);
 
 enum class AtomicOp : std::uint8_t {
-  Add, FloatAdd, And, Or, Xor, SignedMin, SignedMax, UnsignedMin, UnsignedMax,
-  Increment, Decrement, Exchange, CompareExchange,
+  Add,
+  FloatAdd,
+  And,
+  Or,
+  Xor,
+  SignedMin,
+  SignedMax,
+  UnsignedMin,
+  UnsignedMax,
+  Increment,
+  Decrement,
+  Exchange,
+  CompareExchange,
 };
 
 // The operands of a Load, Store or Atomic. The address, within its space, is
@@ -90,7 +102,7 @@ struct Access {
   static constexpr unsigned kFirstValueOperand = 6;
 
   ptx::Space space = ptx::Space::Generic;
-  bool ordered = false;  // Volatile, or with an ordering of its own.
+  bool ordered = false;   // Volatile, or with an ordering of its own.
   bool inVector = false;  // One of the scalars of a .v2 or .v4 instruction.
   bool unsignedIndex = false;
   AtomicOp op = AtomicOp::Add;

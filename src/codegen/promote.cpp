@@ -20,12 +20,15 @@ void forwardWithin(BasicBlock& block, Variables& variables) {
     auto* const variable = variables.find(getLoadStorePointerOperand(&each));
     if (variable == variables.end()) continue;
     Uses& uses = variable->second;
-    const bool wasStored = !uses.lastStores.empty() && uses.lastStores.back()->getParent() == &block;
+    const bool wasStored =
+        !uses.lastStores.empty() && uses.lastStores.back()->getParent() == &block;
     if (auto* store = dyn_cast<StoreInst>(&each)) {
       if (wasStored) uses.lastStores.pop_back_val()->eraseFromParent();
       uses.lastStores.push_back(store);
-    } else if (wasStored || (!uses.firstLoads.empty() && uses.firstLoads.back()->getParent() == &block)) {
-      each.replaceAllUsesWith(wasStored ? uses.lastStores.back()->getValueOperand() : uses.firstLoads.back());
+    } else if (wasStored ||
+               (!uses.firstLoads.empty() && uses.firstLoads.back()->getParent() == &block)) {
+      each.replaceAllUsesWith(wasStored ? uses.lastStores.back()->getValueOperand()
+                                        : uses.firstLoads.back());
       each.eraseFromParent();
     } else {
       uses.firstLoads.push_back(cast<LoadInst>(&each));
@@ -47,10 +50,12 @@ void promote(AllocaInst& variable, const Uses& uses, const DominatorTree& domina
   SmallVector<WeakTrackingVH> values;
   for (LoadInst* load : uses.firstLoads) {
     BasicBlock* block = load->getParent();
-    if (definitions.size() == 1 && dominators.properlyDominates(definitions[0]->getParent(), block)) {
+    if (definitions.size() == 1 &&
+        dominators.properlyDominates(definitions[0]->getParent(), block)) {
       values.emplace_back(definitions[0]->getValueOperand());
     } else {
-      values.emplace_back(block->isEntryBlock() ? UndefValue::get(load->getType()) : updater.GetValueInMiddleOfBlock(block));
+      values.emplace_back(block->isEntryBlock() ? UndefValue::get(load->getType())
+                                                : updater.GetValueInMiddleOfBlock(block));
     }
   }
   for (StoreInst* store : uses.lastStores) store->eraseFromParent();
@@ -70,13 +75,15 @@ void promoteVariables(Function& function) {
     auto* variable = dyn_cast<AllocaInst>(&each);
     if (variable == nullptr) continue;
     const bool keepsItsType = all_of(variable->users(), [&](const User* user) {
-      return isa<LoadInst, StoreInst>(user) && getLoadStoreType(user) == variable->getAllocatedType();
+      return isa<LoadInst, StoreInst>(user) &&
+             getLoadStoreType(user) == variable->getAllocatedType();
     });
     if (keepsItsType && isAllocaPromotable(variable)) variables[variable];
   }
   for (BasicBlock& block : function) forwardWithin(block, variables);
   const DominatorTree dominators(function);
-  for (const auto& [variable, uses] : variables) promote(*cast<AllocaInst>(variable), uses, dominators);
+  for (const auto& [variable, uses] : variables)
+    promote(*cast<AllocaInst>(variable), uses, dominators);
 }
 
 }  // namespace heddle::codegen

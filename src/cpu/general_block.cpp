@@ -37,7 +37,8 @@ class Queue {
 
   void add(LanesAt added) {
     if (added.lanes == 0) return;
-    const auto after = std::ranges::lower_bound(entries_, added.place, std::greater(), &LanesAt::place);
+    const auto after =
+        std::ranges::lower_bound(entries_, added.place, std::greater(), &LanesAt::place);
     if (after != entries_.end() && after->place == added.place) {
       after->lanes |= added.lanes;
     } else {
@@ -89,19 +90,22 @@ class GeneralBlock::Scheduler {
   Scheduler(const codegen::KernelInfo& info, void* entry, codegen::BlockContext& context)
       : entry_(reinterpret_cast<codegen::GeneralEntry>(entry)),
         context_(context),
-        threads_(info.blockThreads != 0 ? info.blockThreads
-                                        : context.blockDim[0] * context.blockDim[1] * context.blockDim[2]),
+        threads_(info.blockThreads != 0
+                     ? info.blockThreads
+                     : context.blockDim[0] * context.blockDim[1] * context.blockDim[2]),
         warps_(codegen::warpsFor(threads_)) {
     const std::uint64_t stateBytes = info.savedBytes / codegen::warpsFor(info.blockThreads);
     for (std::size_t i = 0; i < warps_.size(); ++i) {
       void* memory = static_cast<std::byte*>(context.saved) + i * stateBytes;
-      warps_[i].state = new (memory) codegen::WarpState{.firstThread = std::uint32_t(i * kWarpLanes)};
+      warps_[i].state =
+          new (memory) codegen::WarpState{.firstThread = std::uint32_t(i * kWarpLanes)};
     }
   }
 
   void start() {
     for (Warp& warp : warps_) {
-      warp.state->alive = ~0U >> (kWarpLanes - std::min(threads_ - warp.state->firstThread, kWarpLanes));
+      warp.state->alive =
+          ~0U >> (kWarpLanes - std::min(threads_ - warp.state->firstThread, kWarpLanes));
       warp.state->polls = kPollsPerTurn;
       warp.ready.add({0, warp.state->alive});
     }
@@ -119,7 +123,8 @@ class GeneralBlock::Scheduler {
       if (anyWarp([](const Warp& warp) { return !warp.polling.empty(); })) continue;
       // Masks that name lanes which never come are undefined, and mostly work on a GPU.
       if (!anyWarp([](const Warp& warp) { return warp.posted != 0; })) {
-        context_.service(&context_, codegen::Service::Fault, std::uint64_t(codegen::Fault::Deadlock), 0, 0, 0);
+        context_.service(&context_, codegen::Service::Fault,
+                         std::uint64_t(codegen::Fault::Deadlock), 0, 0, 0);
       }
       for (Warp& warp : warps_) runCollective(warp, warp.posted);
     }
@@ -159,12 +164,15 @@ class GeneralBlock::Scheduler {
         for (unsigned id = 0; id < kBarriers; ++id) openIfComplete(id);
         return;
       case Stop::Barrier:
-        warp.atBarriers.push_back({{state.targets[0], current.lanes}, state.barrierId % kBarriers,
-                                   state.barrierThreads, state.barrierWaits != 0});
+        warp.atBarriers.push_back({{state.targets[0], current.lanes},
+                                   state.barrierId % kBarriers,
+                                   state.barrierThreads,
+                                   state.barrierWaits != 0});
         warp.barrierLanes |= current.lanes;
         return;
       case Stop::Collective:
-        forEachLane(current.lanes, [&](unsigned lane) { warp.collectiveOf[lane] = state.targets[0]; });
+        forEachLane(current.lanes,
+                    [&](unsigned lane) { warp.collectiveOf[lane] = state.targets[0]; });
         warp.posted |= current.lanes;
         return;
     }
@@ -173,7 +181,8 @@ class GeneralBlock::Scheduler {
   static void branch(Warp& warp, LaneMask lanes) {
     codegen::WarpState& state = *warp.state;
     const bool hasPolled = state.polls <= 0;
-    for (const LanesAt next : {LanesAt{state.targets[0], state.taken}, LanesAt{state.targets[1], lanes & ~state.taken}}) {
+    for (const LanesAt next : {LanesAt{state.targets[0], state.taken},
+                               LanesAt{state.targets[1], lanes & ~state.taken}}) {
       const bool standsAside = hasPolled && next.lanes != 0 && next.place <= state.from;
       (standsAside ? warp.polling : warp.ready).add(next);
       if (standsAside) state.polls = kPollsPerTurn;
@@ -186,7 +195,8 @@ class GeneralBlock::Scheduler {
       const LaneMask members = (state.members[lane] | 1U << lane) & state.alive;
       if ((members & ~warp.posted) != 0) return;
       bool agree = true;
-      forEachLane(members, [&](unsigned other) { agree &= state.members[other] == state.members[lane]; });
+      forEachLane(members,
+                  [&](unsigned other) { agree &= state.members[other] == state.members[lane]; });
       if (agree) runCollective(warp, members);
     });
   }
@@ -196,7 +206,8 @@ class GeneralBlock::Scheduler {
     warp.posted &= ~lanes;
     warp.state->present = lanes;
     Queue collectives;
-    forEachLane(lanes, [&](unsigned lane) { collectives.add({warp.collectiveOf[lane], 1U << lane}); });
+    forEachLane(lanes,
+                [&](unsigned lane) { collectives.add({warp.collectiveOf[lane], 1U << lane}); });
     while (!collectives.empty()) step(warp, collectives.takeLowest(), 0);
   }
 
@@ -214,7 +225,8 @@ class GeneralBlock::Scheduler {
 
   void openIfComplete(unsigned id) {
     const Barrier barrier = barriers_[id];
-    const std::size_t needed = barrier.threads != 0 ? codegen::warpsFor(barrier.threads) : liveWarps_;
+    const std::size_t needed =
+        barrier.threads != 0 ? codegen::warpsFor(barrier.threads) : liveWarps_;
     if (barrier.warps == 0 || barrier.warps < needed) return;
     barriers_[id] = {};
     for (Warp& warp : warps_) {
@@ -241,7 +253,8 @@ class GeneralBlock::Scheduler {
   std::array<Barrier, kBarriers> barriers_{};
 };
 
-GeneralBlock::GeneralBlock(const codegen::KernelInfo& info, void* entry, codegen::BlockContext& context)
+GeneralBlock::GeneralBlock(const codegen::KernelInfo& info, void* entry,
+                           codegen::BlockContext& context)
     : scheduler_(std::make_unique<Scheduler>(info, entry, context)) {}
 
 GeneralBlock::~GeneralBlock() = default;

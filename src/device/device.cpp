@@ -45,8 +45,13 @@ std::string_view withoutSignature(std::string_view name) {
 
 }  // namespace
 
+Error Kernel::setAttribute(cudaFuncAttribute attribute, int value) {
+  if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) carveoutPercent_ = value;
+  return cudaSuccess;
+}
+
 Error Kernel::countResidentBlocks(int blockThreads, std::size_t dynamicSharedBytes, int& blocks) {
-  blocks = h100::countResidentBlocks(traits(), blockThreads, dynamicSharedBytes);
+  blocks = h100::countResidentBlocks(traits(), blockThreads, dynamicSharedBytes, carveoutPercent_);
   return cudaSuccess;
 }
 

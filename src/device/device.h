@@ -11,6 +11,7 @@
 #include <driver_types.h>
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -110,9 +111,12 @@ class Kernel {
   virtual ~Kernel() = default;
   [[nodiscard]] virtual const KernelTraits& traits() const = 0;
   // The runtime keeps the values and checks launches against them, so a device need not.
-  virtual Error setAttribute(cudaFuncAttribute /*attribute*/, int /*value*/) { return cudaSuccess; }
+  virtual Error setAttribute(cudaFuncAttribute attribute, int value);
   // How many blocks fit on one multiprocessor. The default is an H100's answer.
   virtual Error countResidentBlocks(int blockThreads, std::size_t dynamicSharedBytes, int& blocks);
+
+ private:
+  std::atomic<int> carveoutPercent_ = cudaSharedmemCarveoutDefault;
 };
 
 struct Variable {

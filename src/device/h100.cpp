@@ -50,7 +50,7 @@ std::optional<int> attribute(cudaDeviceAttr attribute) {
 // A block takes whole warps, registers in units of 256 from one of the multiprocessor's four
 // partitions, and shared memory in units of 128 bytes.
 int countResidentBlocks(const KernelTraits& kernel, int blockThreads,
-                        std::size_t dynamicSharedBytes) {
+                        std::size_t dynamicSharedBytes, int carveoutPercent) {
   constexpr std::size_t kPartitions = 4;
   if (blockThreads > attribute(cudaDevAttrMaxThreadsPerBlock) ||
       dynamicSharedBytes > sizeOf(cudaDevAttrMaxSharedMemoryPerBlockOptin)) {
@@ -64,11 +64,18 @@ int countResidentBlocks(const KernelTraits& kernel, int blockThreads,
   const std::size_t sharedBytes = roundUp(kernel.staticSharedBytes + dynamicSharedBytes +
                                               sizeOf(cudaDevAttrReservedSharedMemoryPerBlock),
                                           128);
+  // The part of the L1 cache that serves as shared memory comes in a few sizes.
+  std::size_t capacity = sizeOf(cudaDevAttrMaxSharedMemoryPerMultiprocessor);
+  const std::size_t wanted =
+      carveoutPercent < 0 ? capacity : std::max(capacity * carveoutPercent / 100, sharedBytes);
+  for (const std::size_t kilobytes : {196, 164, 132, 100, 64, 32, 16, 8}) {
+    if (kilobytes << 10 >= wanted) capacity = kilobytes << 10;
+  }
   return static_cast<int>(std::min({
       sizeOf(cudaDevAttrMaxBlocksPerMultiprocessor),
       sizeOf(cudaDevAttrMaxThreadsPerMultiProcessor) / lanes / warps,
       partitionWarps * kPartitions / warps,
-      sizeOf(cudaDevAttrMaxSharedMemoryPerMultiprocessor) / sharedBytes,
+      capacity / sharedBytes,
   }));
 }
 

@@ -13,7 +13,8 @@ namespace heddle::device::h100 {
 std::optional<int> attribute(cudaDeviceAttr attribute);
 
 int countResidentBlocks(const KernelTraits& kernel, int blockThreads,
-                        std::size_t dynamicSharedBytes);
+                        std::size_t dynamicSharedBytes,
+                        int carveoutPercent = cudaSharedmemCarveoutDefault);
 
 // The values behind cudaDeviceGetLimit, rounded and refused as an H100 does. Not thread-safe.
 class Limits {

@@ -32,15 +32,17 @@ enum class Type : std::uint8_t {
 };
 
 inline constexpr std::array<std::string_view, 20> kTypeNames = {
-    "pred", "b8",  "b16", "b32", "b64", "u8",  "u16", "u32",   "u64",
-    "s8",   "s16", "s32", "s64", "f32", "f64", "f16", "f16x2", "b128", "u16x2", "s16x2"};
+    "pred", "b8",  "b16", "b32", "b64", "u8",  "u16",   "u32",  "u64",   "s8",
+    "s16",  "s32", "s64", "f32", "f64", "f16", "f16x2", "b128", "u16x2", "s16x2"};
 
 constexpr unsigned bitsOf(Type type) {
-  constexpr std::array<unsigned, kTypeNames.size()> kBits = {1, 8,  16, 32, 64, 8,  16, 32, 64,
-                                                             8, 16, 32, 64, 32, 64, 16, 32, 128, 32, 32};
+  constexpr std::array<unsigned, kTypeNames.size()> kBits = {
+      1, 8, 16, 32, 64, 8, 16, 32, 64, 8, 16, 32, 64, 32, 64, 16, 32, 128, 32, 32};
   return kBits[size_t(type)];
 }
-constexpr bool isSigned(Type type) { return (type >= Type::S8 && type <= Type::S64) || type == Type::S16x2; }
+constexpr bool isSigned(Type type) {
+  return (type >= Type::S8 && type <= Type::S64) || type == Type::S16x2;
+}
 constexpr bool isPacked(Type type) { return type == Type::U16x2 || type == Type::S16x2; }
 constexpr bool isFloat(Type type) { return type == Type::F32 || type == Type::F64; }
 

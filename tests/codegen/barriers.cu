@@ -56,7 +56,8 @@ static void checkCarry(int threads, int leaving, int steps) {
   for (int& sum : sums) sum %= 100;
   for (int step = 0; step < steps; ++step) {
     const std::vector<int> values = sums;
-    for (int t = 0; t < std::min(threads, leaving - 9 * step); ++t) advance(values[t / 2], sums[t], older[t], odd[t]);
+    for (int t = 0; t < std::min(threads, leaving - 9 * step); ++t)
+      advance(values[t / 2], sums[t], older[t], odd[t]);
   }
   for (int t = 0; t < threads; ++t) sums[t] += 10007 * (older[t] + 10007 * (odd[t] % 7));
   data.expect(sums, "carry", leaving);

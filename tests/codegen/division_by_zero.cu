@@ -1,9 +1,9 @@
 // What C++ leaves undefined, and a GPU answers without a fault.
 #include <cstdio>
 
-#define DIVIDE(Type, suffix, constraint)                                                 \
-  __device__ void divide(Type a, Type b, Type& quotient, Type& remainder) {              \
-    asm("div." suffix " %0, %1, %2;" : "=" constraint(quotient) : constraint(a), constraint(b)); \
+#define DIVIDE(Type, suffix, constraint)                                                          \
+  __device__ void divide(Type a, Type b, Type& quotient, Type& remainder) {                       \
+    asm("div." suffix " %0, %1, %2;" : "=" constraint(quotient) : constraint(a), constraint(b));  \
     asm("rem." suffix " %0, %1, %2;" : "=" constraint(remainder) : constraint(a), constraint(b)); \
   }
 DIVIDE(short, "s16", "h")

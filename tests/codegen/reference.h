@@ -63,13 +63,14 @@ __global__ void runEach(Body body, const int* in, int* out, int n) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
   const int y = blockIdx.y * blockDim.y + threadIdx.y;
   const int z = threadIdx.z;
-  body(Thread{x, y, z, int((z * gridDim.y * blockDim.y + y) * gridDim.x * blockDim.x + x)}, in, out, n);
+  body(Thread{x, y, z, int((z * gridDim.y * blockDim.y + y) * gridDim.x * blockDim.x + x)}, in, out,
+       n);
 }
 
 // `in` and `out` point at the middle of their buffers. No two threads may write the same element.
 template <class Body>
-void compare(const char* name, std::initializer_list<dim3> blocks, std::initializer_list<int> parameters,
-             Body body) {
+void compare(const char* name, std::initializer_list<dim3> blocks,
+             std::initializer_list<int> parameters, Body body) {
   static const std::vector<int> data = noise(kDataSize);
   const Buffer<int> in(data);
   for (const dim3 block : blocks) {

@@ -66,7 +66,8 @@ TEST(Parser, PlacesParametersAndVariables) {
 TEST(Parser, InitialisersMayHoldAddresses) {
   std::vector<std::uint8_t> segment(16);
   initializeSegment(parseSample(), Space::Global, segment, 0x5000, 0x9000);
-  EXPECT_EQ(segment, (std::vector<std::uint8_t>{1, 2, 3, 0, 0, 0, 0, 0, 0, 0x50, 0, 0, 0, 0, 0, 0}));
+  EXPECT_EQ(segment,
+            (std::vector<std::uint8_t>{1, 2, 3, 0, 0, 0, 0, 0, 0, 0x50, 0, 0, 0, 0, 0, 0}));
 }
 
 TEST(Parser, ResolvesGuardsLabelsAndOffsets) {
@@ -100,7 +101,8 @@ TEST(Parser, NamesTheLineOfAMistake) {
 TEST(Parser, AnUnknownInstructionSpoilsOnlyItsFunction) {
   const Module module = parseSample(kSample + ".entry other() {\nfrobnicate.b32;\n}\n");
   EXPECT_FALSE(module.findFunction("kernel")->unsupported);
-  EXPECT_NE(module.findFunction("other")->unsupported->message.find("frobnicate"), std::string::npos);
+  EXPECT_NE(module.findFunction("other")->unsupported->message.find("frobnicate"),
+            std::string::npos);
 }
 
 TEST(Parser, RefusesDeepNesting) {

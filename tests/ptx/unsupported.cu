@@ -16,7 +16,8 @@ int main() {
   char message[300] = "";
   rewind(messages);
   fputs(fgets(message, sizeof message, messages), stdout);
-  for (const char* part : {"kernel exotic", "PTX line ", "'wgmma.fence.sync.aligned' is not supported"}) {
+  for (const char* part :
+       {"kernel exotic", "PTX line ", "'wgmma.fence.sync.aligned' is not supported"}) {
     if (strstr(message, part) == nullptr) return 2;
   }
 

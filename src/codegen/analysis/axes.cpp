@@ -13,14 +13,19 @@ constexpr double kFar = 1e9;
 constexpr unsigned kMinAxisThreads = 8;
 
 // Roughly how much a value changes from one thread to the next along an axis.
-double slopeOf(const Instruction& value, unsigned axis, const DenseMap<const Value*, double>& slopes) {
+double slopeOf(const Instruction& value, unsigned axis,
+               const DenseMap<const Value*, double>& slopes) {
   using namespace PatternMatch;
-  if (primitiveOf(&value) == Primitive::ThreadIndex) return constantArgument(cast<CallInst>(value), 0) == axis ? 1 : 0;
+  if (primitiveOf(&value) == Primitive::ThreadIndex)
+    return constantArgument(cast<CallInst>(value), 0) == axis ? 1 : 0;
   double steepest = 0;
-  for (const Value* operand : value.operand_values()) steepest = std::max(steepest, slopes.lookup(operand));
+  for (const Value* operand : value.operand_values())
+    steepest = std::max(steepest, slopes.lookup(operand));
   const APInt* constant = nullptr;
-  if (match(&value, m_Mul(m_Value(), m_APInt(constant)))) return steepest * std::abs(constant->signedRoundToDouble());
-  if (match(&value, m_Shl(m_Value(), m_APInt(constant)))) return std::ldexp(steepest, int(constant->getLimitedValue(32)));
+  if (match(&value, m_Mul(m_Value(), m_APInt(constant))))
+    return steepest * std::abs(constant->signedRoundToDouble());
+  if (match(&value, m_Shl(m_Value(), m_APInt(constant))))
+    return std::ldexp(steepest, int(constant->getLimitedValue(32)));
   const bool keepsPace = isAddition(&value) || value.getOpcode() == Instruction::Sub ||
                          isa<CastInst, PHINode, SelectInst, MinMaxIntrinsic, ICmpInst>(value);
   return keepsPace || steepest == 0 ? steepest : kFar;

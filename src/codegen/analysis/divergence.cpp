@@ -86,10 +86,12 @@ Shape Divergence::inferCall(const CallInst& call) const {
   const Shape acrossWarp = scope_ == Scope::Block ? Shape{} : Shape{width_};
   switch (primitiveOf(&call)) {
     case Primitive::Thread:
-    case Primitive::Lane: return scope_ == Scope::Group ? Shape{width_, 1, Log2_32(width_)} : Shape{};
+    case Primitive::Lane:
+      return scope_ == Scope::Group ? Shape{width_, 1, Log2_32(width_)} : Shape{};
     case Primitive::Context:
     case Primitive::Param: return {width_};
-    case Primitive::Divide: return levelOf(call.getArgOperand(0)).meet(levelOf(call.getArgOperand(1)));
+    case Primitive::Divide:
+      return levelOf(call.getArgOperand(0)).meet(levelOf(call.getArgOperand(1)));
     case Primitive::RowStart: return {shapeOf(call.getArgOperand(0)).rowLanes};
     case Primitive::Load: {
       const Access access = Access::of(call);

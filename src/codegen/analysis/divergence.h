@@ -22,7 +22,9 @@ class Divergence {
 
   [[nodiscard]] unsigned width() const { return width_; }
   [[nodiscard]] Shape shapeOf(const Value* value) const;
-  [[nodiscard]] bool isUniform(const Value* value) const { return shapeOf(value).isUniform(width_); }
+  [[nodiscard]] bool isUniform(const Value* value) const {
+    return shapeOf(value).isUniform(width_);
+  }
   [[nodiscard]] bool diverges(const BasicBlock& block) const;
   [[nodiscard]] const BlockSet& waitingAt(unsigned place) const { return waiting_[place]; }
   // Whether lanes that had parted can meet there.

@@ -35,7 +35,8 @@ class Sorter {
     while (!ready_[loop].empty()) {
       BasicBlock* block = std::get<BasicBlock*>(ready_[loop].top());
       ready_[loop].pop();
-      flow_.loops.isLoopHeader(block) ? placeFrom(block, flow_.loops.getLoopFor(block)) : place(block);
+      flow_.loops.isLoopHeader(block) ? placeFrom(block, flow_.loops.getLoopFor(block))
+                                      : place(block);
     }
   }
 

@@ -107,11 +107,14 @@ bool polls(const CallInst& call, const Loop& loop) {
   } else if (!access.ordered || call.getType()->isVoidTy()) {
     return false;
   }
-  return flowsTo(call, loop, [](const Use& use) {
+  // What goes into shared memory may come back as the loop's condition, by way of a barrier.
+  const bool mayComeBack = access.isWide() && any_of(loop.blocks(), [](const BasicBlock* block) {
+                             return endsInBarrier(*block);
+                           });
+  return flowsTo(call, loop, [&](const Use& use) {
     const auto* user = cast<Instruction>(use.getUser());
-    // What is stored may come back as the loop's condition, by way of a barrier.
-    return user->isTerminator() || (primitiveOf(user) == Primitive::Atomic &&
-                                    Access::of(*cast<CallInst>(user)).isPrivate());
+    return user->isTerminator() ||
+           (mayComeBack && Access::is(user) && Access::of(*cast<CallInst>(user)).isPrivate());
   });
 }
 

@@ -38,7 +38,8 @@ Shape bitsWithConstant(unsigned opcode, const Shape& x, std::uint64_t constant) 
     case Instruction::AShr: {
       const unsigned zeros = x.zeroBits > constant ? x.zeroBits - constant : 0;
       if (constant >= window) return {rows, 0, zeros};
-      return constant <= trailingZeros(x.stride) ? Shape{rows, x.stride >> constant, zeros} : Shape{};
+      return constant <= trailingZeros(x.stride) ? Shape{rows, x.stride >> constant, zeros}
+                                                 : Shape{};
     }
     case Instruction::UDiv:
       return trailingZeros(std::int64_t(constant)) >= window ? Shape{rows, 0, 0} : Shape{};
@@ -129,10 +130,12 @@ Shape shapeOfRows(const Instruction& instruction, ArrayRef<Shape> x, unsigned wi
   }
   if (!instruction.isBinaryOp()) return {};
   const auto* constant = dyn_cast<ConstantInt>(instruction.getOperand(1));
-  if (constant == nullptr && opcode == Instruction::Xor) return x[0].isLevel() ? flipHighBits(x[1], x[0]) : flipHighBits(x[0], x[1]);
+  if (constant == nullptr && opcode == Instruction::Xor)
+    return x[0].isLevel() ? flipHighBits(x[1], x[0]) : flipHighBits(x[0], x[1]);
   if (constant == nullptr || constant->getBitWidth() > 64) return {};
   // A shift right or a division would see the sign bit change within a row.
-  if (x[0].neverCarries() && unsigned(bit_width(laneBits(x[0]))) >= constant->getBitWidth()) return {};
+  if (x[0].neverCarries() && unsigned(bit_width(laneBits(x[0]))) >= constant->getBitWidth())
+    return {};
   return withConstant(opcode, x[0], *constant, width);
 }
 

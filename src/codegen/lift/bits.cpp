@@ -105,8 +105,9 @@ void lowerBitCount(Lifter& l) {
                                     : l.intrinsic(Intrinsic::ctlz, {value, l.getFalse()});
   count = l.CreateTrunc(count, l.getInt32Ty());
   if (l.is(Opcode::Bfind)) {
-    count = l.has(Modifier::ShiftAmt) ? l.CreateSelect(l.CreateIsNull(value), l.getInt32(~0U), count)
-                                      : l.CreateSub(l.getInt32(top), count);
+    count = l.has(Modifier::ShiftAmt)
+                ? l.CreateSelect(l.CreateIsNull(value), l.getInt32(~0U), count)
+                : l.CreateSub(l.getInt32(top), count);
   }
   l.output(count);
 }

@@ -70,7 +70,8 @@ void lowerShuffle(Lifter& l) {
                         {Modifier::Down, l.CreateAdd(lane, b)},
                         {Modifier::Bfly, l.CreateXor(lane, b)},
                         {Modifier::Idx, l.CreateOr(first, l.CreateAnd(b, withinSegment))}});
-  Value* valid = l.has(Modifier::Up) ? l.CreateICmpSGE(source, bound) : l.CreateICmpSLE(source, bound);
+  Value* valid =
+      l.has(Modifier::Up) ? l.CreateICmpSGE(source, bound) : l.CreateICmpSLE(source, bound);
   Value* members = membersOf(l, 4);
   l.output(createPrimitive(l, Primitive::Shuffle, l.getInt32Ty(),
                            {members, l.input32(1), l.CreateSelect(valid, source, lane)}),
@@ -98,18 +99,20 @@ void lowerMatch(Lifter& l) {
 
 void lowerWarpReduce(Lifter& l) {
   using namespace Intrinsic;
-  const auto id = l.choose<ID>({{Modifier::Add, vector_reduce_add},
-                                {Modifier::Min, l.isSigned() ? vector_reduce_smin : vector_reduce_umin},
-                                {Modifier::Max, l.isSigned() ? vector_reduce_smax : vector_reduce_umax},
-                                {Modifier::And, vector_reduce_and},
-                                {Modifier::Or, vector_reduce_or},
-                                {Modifier::Xor, vector_reduce_xor}});
+  const auto id =
+      l.choose<ID>({{Modifier::Add, vector_reduce_add},
+                    {Modifier::Min, l.isSigned() ? vector_reduce_smin : vector_reduce_umin},
+                    {Modifier::Max, l.isSigned() ? vector_reduce_smax : vector_reduce_umax},
+                    {Modifier::And, vector_reduce_and},
+                    {Modifier::Or, vector_reduce_or},
+                    {Modifier::Xor, vector_reduce_xor}});
   l.output(createPrimitive(l, Primitive::WarpReduce, l.getInt32Ty(),
                            {l.input32(2), l.input(1), l.getInt32(id)}));
 }
 
 void lowerElect(Lifter& l) {
-  Value* leader = l.intrinsic(Intrinsic::cttz, {ballot(l, l.input32(1), l.getTrue()), l.getFalse()});
+  Value* leader =
+      l.intrinsic(Intrinsic::cttz, {ballot(l, l.input32(1), l.getTrue()), l.getFalse()});
   l.output(leader, l.CreateICmpEQ(leader, l.lane()));
 }
 

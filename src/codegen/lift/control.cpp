@@ -41,7 +41,8 @@ CallSite readCallSite(Lifter& l) {
     }
   }
   for (const ptx::Operand& result : site.results) {
-    const auto [type, count] = parameterPieces(l.getContext(), l.source.variables[variableOf(result)]);
+    const auto [type, count] =
+        parameterPieces(l.getContext(), l.source.variables[variableOf(result)]);
     site.resultTypes.append(count, type);
   }
   return site;
@@ -51,7 +52,8 @@ bool fits(const CallSite& site, const Function& callee) {
   const auto* results = dyn_cast<StructType>(callee.getReturnType());
   const auto sameType = [](Value* argument, Type* type) { return argument->getType() == type; };
   return results != nullptr && results->elements() == ArrayRef(site.resultTypes) &&
-         std::ranges::equal(site.arguments, callee.getFunctionType()->params().drop_back(), sameType);
+         std::ranges::equal(site.arguments, callee.getFunctionType()->params().drop_back(),
+                            sameType);
 }
 
 void callDefined(Lifter& l, const CallSite& site, Function& callee) {
@@ -60,7 +62,8 @@ void callDefined(Lifter& l, const CallSite& site, Function& callee) {
   Value* returned = l.CreateCall(&callee, arguments);
   unsigned next = 0;
   for (const ptx::Operand& result : site.results) {
-    SmallVector<Value*> pieces(parameterPieces(l.getContext(), l.source.variables[result.index]).second);
+    SmallVector<Value*> pieces(
+        parameterPieces(l.getContext(), l.source.variables[result.index]).second);
     for (Value*& piece : pieces) piece = l.CreateExtractValue(returned, next++);
     l.writeParameter(result.index, pieces);
   }

@@ -18,7 +18,8 @@ Value* roundOnDevice(Lifter& l, RoundedOp operation, ArrayRef<Value*> operands) 
   arguments.resize(3, l.getInt64(0));
   arguments.push_back(l.getInt64(unsigned(operation) | unsigned(roundingOf(l)) << 8));
   Value* bits = createService(l, Service::Rounded, arguments);
-  return l.CreateBitCast(l.CreateTrunc(bits, l.getIntNTy(ptx::bitsOf(l.type()))), l.typeOf(l.type()));
+  return l.CreateBitCast(l.CreateTrunc(bits, l.getIntNTy(ptx::bitsOf(l.type()))),
+                         l.typeOf(l.type()));
 }
 
 // `operation` names the single-precision form.
@@ -123,8 +124,8 @@ void lowerFloatArithmetic(Lifter& l) {
     case Opcode::Mul: return l.floatOutput(compute(l, RoundedOp::MulF32, x));
     case Opcode::Div:
       if (l.has(Modifier::Approx)) {  // It multiplies by a reciprocal, which may underflow to zero.
-        Value* huge = l.CreateFCmpOGT(l.intrinsic(Intrinsic::fabs, {x[1]}),
-                                      Lifter::likeFloat(x[1], 0x1p126));
+        Value* huge =
+            l.CreateFCmpOGT(l.intrinsic(Intrinsic::fabs, {x[1]}), Lifter::likeFloat(x[1], 0x1p126));
         x[1] = l.CreateSelect(huge, l.CreateFMul(x[1], Lifter::likeFloat(x[1], 4)), x[1]);
       }
       return l.floatOutput(compute(l, RoundedOp::DivF32, x));
@@ -139,7 +140,8 @@ void lowerFloatAbsNeg(Lifter& l) {
 
 void lowerFloatMinMax(Lifter& l) {
   Intrinsic::ID id = l.is(Opcode::Min) ? Intrinsic::minimumnum : Intrinsic::maximumnum;
-  if (l.has(Modifier::PropagateNan)) id = l.is(Opcode::Min) ? Intrinsic::minimum : Intrinsic::maximum;
+  if (l.has(Modifier::PropagateNan))
+    id = l.is(Opcode::Min) ? Intrinsic::minimum : Intrinsic::maximum;
   l.output(l.intrinsic(id, {l.floatInput(1), l.floatInput(2)}));
 }
 
@@ -148,7 +150,8 @@ void lowerRootOrReciprocal(Lifter& l) {
   const bool flushesDouble = l.has(Modifier::Ftz) && l.type() == ptx::Type::F64;
   Value* value = flushesDouble ? flushDenormal(l, l.input(1)) : l.floatInput(1);
   if (!l.is(Opcode::Rcp)) value = compute(l, RoundedOp::SqrtF32, {value});
-  if (!l.is(Opcode::Sqrt)) value = compute(l, RoundedOp::DivF32, {Lifter::likeFloat(value, 1), value});
+  if (!l.is(Opcode::Sqrt))
+    value = compute(l, RoundedOp::DivF32, {Lifter::likeFloat(value, 1), value});
   if (l.is(Opcode::Rcp)) value = flushesDouble ? flushDenormal(l, value) : l.flush(value);
   l.output(value);
 }

@@ -11,7 +11,8 @@ Value* multiplyHigh64(Lifter& l, Value* a, Value* b, bool isSigned) {
   const auto high = [&](Value* x) { return l.CreateLShr(x, 32); };
   Value* middle = l.CreateAdd(l.CreateMul(high(a), low(b)), high(l.CreateMul(low(a), low(b))));
   Value* other = l.CreateAdd(l.CreateMul(low(a), high(b)), low(middle));
-  Value* result = l.CreateAdd(l.CreateMul(high(a), high(b)), l.CreateAdd(high(middle), high(other)));
+  Value* result =
+      l.CreateAdd(l.CreateMul(high(a), high(b)), l.CreateAdd(high(middle), high(other)));
   if (!isSigned) return result;
   return l.CreateSub(result, l.CreateAdd(l.CreateAnd(l.CreateAShr(a, 63), b),
                                          l.CreateAnd(l.CreateAShr(b, 63), a)));
@@ -57,16 +58,31 @@ CmpInst::Predicate predicateOf(const Lifter& l, ptx::Type type) {
   using P = CmpInst;
   using enum Modifier;
   if (ptx::isFloat(type)) {
-    return l.choose<P::Predicate>(
-        {{Eq, P::FCMP_OEQ}, {Ne, P::FCMP_ONE}, {Lt, P::FCMP_OLT}, {Le, P::FCMP_OLE},
-         {Gt, P::FCMP_OGT}, {Ge, P::FCMP_OGE}, {Equ, P::FCMP_UEQ}, {Neu, P::FCMP_UNE},
-         {Ltu, P::FCMP_ULT}, {Leu, P::FCMP_ULE}, {Gtu, P::FCMP_UGT}, {Geu, P::FCMP_UGE},
-         {Num, P::FCMP_ORD}, {Nan, P::FCMP_UNO}});
+    return l.choose<P::Predicate>({{Eq, P::FCMP_OEQ},
+                                   {Ne, P::FCMP_ONE},
+                                   {Lt, P::FCMP_OLT},
+                                   {Le, P::FCMP_OLE},
+                                   {Gt, P::FCMP_OGT},
+                                   {Ge, P::FCMP_OGE},
+                                   {Equ, P::FCMP_UEQ},
+                                   {Neu, P::FCMP_UNE},
+                                   {Ltu, P::FCMP_ULT},
+                                   {Leu, P::FCMP_ULE},
+                                   {Gtu, P::FCMP_UGT},
+                                   {Geu, P::FCMP_UGE},
+                                   {Num, P::FCMP_ORD},
+                                   {Nan, P::FCMP_UNO}});
   }
-  const auto predicate = l.choose<P::Predicate>(
-      {{Eq, P::ICMP_EQ}, {Ne, P::ICMP_NE}, {Lt, P::ICMP_ULT}, {Le, P::ICMP_ULE}, {Gt, P::ICMP_UGT},
-       {Ge, P::ICMP_UGE}, {Lo, P::ICMP_ULT}, {Ls, P::ICMP_ULE}, {Hi, P::ICMP_UGT},
-       {Hs, P::ICMP_UGE}});
+  const auto predicate = l.choose<P::Predicate>({{Eq, P::ICMP_EQ},
+                                                 {Ne, P::ICMP_NE},
+                                                 {Lt, P::ICMP_ULT},
+                                                 {Le, P::ICMP_ULE},
+                                                 {Gt, P::ICMP_UGT},
+                                                 {Ge, P::ICMP_UGE},
+                                                 {Lo, P::ICMP_ULT},
+                                                 {Ls, P::ICMP_ULE},
+                                                 {Hi, P::ICMP_UGT},
+                                                 {Hs, P::ICMP_UGE}});
   return ptx::isSigned(type) ? ICmpInst::getSignedPredicate(predicate) : predicate;
 }
 
@@ -151,7 +167,8 @@ void lowerMinMax(Lifter& l) {
   if (l.is(Opcode::Max)) id = l.isSigned() ? Intrinsic::smax : Intrinsic::umax;
   l.output(onEachPart(l, [&](Value* a, Value* b) {
     Value* result = l.intrinsic(id, {a, b});
-    return l.has(Modifier::Relu) ? l.intrinsic(Intrinsic::smax, {result, Lifter::like(result, 0)}) : result;
+    return l.has(Modifier::Relu) ? l.intrinsic(Intrinsic::smax, {result, Lifter::like(result, 0)})
+                                 : result;
   }));
 }
 
@@ -183,7 +200,8 @@ void lowerCompare(Lifter& l) {
     fails = l.CreateBinOp(combine, fails, l.input(3, ptx::Type::Pred));
   }
   if (l.is(Opcode::Setp)) return l.output(holds, fails);
-  l.output(l.isFloat() ? l.CreateUIToFP(holds, l.getFloatTy()) : l.CreateSExt(holds, l.getInt32Ty()));
+  l.output(l.isFloat() ? l.CreateUIToFP(holds, l.getFloatTy())
+                       : l.CreateSExt(holds, l.getInt32Ty()));
 }
 
 void lowerSelect(Lifter& l) {

@@ -77,9 +77,8 @@ LiftedKernel liftKernel(const ptx::Module& source, const Request& request, Modul
     if (const auto& problem = function->unsupported) {
       throw CompileError("PTX line " + std::to_string(problem->line) + ": " + problem->message);
     }
-    Function* lifted =
-        Function::Create(signatureOf(target.getContext(), *function), Function::ExternalLinkage,
-                         "ptx." + function->name, target);
+    Function* lifted = Function::Create(signatureOf(target.getContext(), *function),
+                                        Function::ExternalLinkage, "ptx." + function->name, target);
     lifted->setConvergent();
     lifted->setDoesNotThrow();
     shared.functions[function] = lifted;
@@ -91,7 +90,7 @@ LiftedKernel liftKernel(const ptx::Module& source, const Request& request, Modul
   shared.cpuFlushes = flushesThroughout(shared.resources);
   LiftedKernel result{.function = shared.functions[kernel],
                       .frameAlignment = shared.frameAlignment,
- .flushesDenormals = shared.cpuFlushes};
+                      .flushesDenormals = shared.cpuFlushes};
   for (const ptx::Function* function : shared.resources.functions) {
     if (!function->defined) continue;
     result.frameBytes += Lifter(shared, *function).lift();

@@ -42,7 +42,8 @@ std::uint32_t Lifter::lift() {
   if (!source.isKernel) {
     const SmallVector<Value*> arguments(make_pointer_range(function_.args()));
     ArrayRef rest(arguments);
-    for (std::uint32_t i = source.resultCount; i < source.resultCount + source.parameterCount; ++i) {
+    for (std::uint32_t i = source.resultCount; i < source.resultCount + source.parameterCount;
+         ++i) {
       writeParameter(i, rest);
       rest = rest.drop_front(parameterPieces(getContext(), source.variables[i]).second);
     }
@@ -94,7 +95,8 @@ void Lifter::chooseRegisterTypes() {
   }
   holdsFloat_.resize(source.registers.size());
   for (const std::uint32_t result : results) holdsFloat_[copies.findLeader(result)] = true;
-  for (size_t i = 0; i < holdsFloat_.size(); ++i) holdsFloat_[i] = holdsFloat_[copies.findLeader(i)];
+  for (size_t i = 0; i < holdsFloat_.size(); ++i)
+    holdsFloat_[i] = holdsFloat_[copies.findLeader(i)];
 }
 
 // Local variables go in the frame, and so do parameters whose address is taken.

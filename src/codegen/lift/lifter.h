@@ -118,7 +118,8 @@ class Lifter : public IRBuilder<> {
 };
 
 // NOLINTBEGIN(readability-redundant-declaration): several rows may name one function.
-#define INSTRUCTION(id, name, first, second, modifiers, operands, lowering) void lowering(Lifter& l);
+#define INSTRUCTION(id, name, first, second, modifiers, operands, lowering) \
+  void lowering(Lifter& l);
 #include "ptx/instructions.def"
 // NOLINTEND(readability-redundant-declaration)
 

@@ -41,7 +41,8 @@ bool isOrdered(const Lifter& l) {
 
 // The first of the instruction's scalars, checked for alignment as a GPU checks it.
 Access accessAt(Lifter& l, const ptx::Operand& address) {
-  Access access{.space = spaceOf(l), .ordered = isOrdered(l), .inVector = l.instruction().vectorLength > 1};
+  Access access{
+      .space = spaceOf(l), .ordered = isOrdered(l), .inVector = l.instruction().vectorLength > 1};
   if (access.space == Space::Generic) access.space = spaceOfVariable(l, address.elements[0]);
   Value* base = l.read(address.elements[0], access.isWide() ? ptx::Type::B64 : ptx::Type::B32);
   access.base = l.CreateAdd(base, Lifter::like(base, address.value));
@@ -105,11 +106,13 @@ void lowerLoad(Lifter& l) {
       Value* place = l.CreatePtrAdd(storage, l.getInt64(offsetInParameter(l, address, index)));
       value = l.CreateAlignedLoad(type, place, Align(1));
     } else if (isKernelParameter) {
-      const auto offset = l.source.variables[name.index].offset + offsetInParameter(l, address, index);
+      const auto offset =
+          l.source.variables[name.index].offset + offsetInParameter(l, address, index);
       value = createPrimitive(l, Primitive::Param, type, {l.getInt32(offset)});
     } else {
       Access access = first;
-      access.base = l.CreateAdd(first.base, Lifter::like(first.base, index * type->getIntegerBitWidth() / 8));
+      access.base =
+          l.CreateAdd(first.base, Lifter::like(first.base, index * type->getIntegerBitWidth() / 8));
       value = access.create(l, Primitive::Load, type);
     }
     l.write(result, value, l.isSigned());
@@ -130,7 +133,8 @@ void lowerStore(Lifter& l) {
       continue;
     }
     Access access = first;
-    access.base = l.CreateAdd(first.base, Lifter::like(first.base, index * ptx::bitsOf(l.type()) / 8));
+    access.base =
+        l.CreateAdd(first.base, Lifter::like(first.base, index * ptx::bitsOf(l.type()) / 8));
     access.values = {value};
     access.create(l, Primitive::Store, l.getVoidTy());
   }
@@ -165,7 +169,8 @@ void lowerSpaceTest(Lifter& l) {
     return l.CreateICmpULT(l.CreateSub(address, originOf(l, space)), bytes);
   };
   if (l.instruction().space != Space::Global) return l.output(within(l.instruction().space));
-  l.output(l.CreateNot(l.CreateOr({within(Space::Shared), within(Space::Local), within(Space::Const)})));
+  l.output(
+      l.CreateNot(l.CreateOr({within(Space::Shared), within(Space::Local), within(Space::Const)})));
 }
 
 void lowerHint(Lifter& /*l*/) {}

@@ -19,7 +19,8 @@ constexpr std::array kLog2 = {1.442695F,     -0.721347347F, 0.480910643F,
                               -0.360703681F, 0.287916244F,  -0.238944867F,
                               0.21571569F,   -0.207269465F, 0.125836443F};
 // sin(pi x) / x as a polynomial in x^2, on [-1/2, 1/2]: relative error 5e-9.
-constexpr std::array kSinPi = {3.14159264F, -5.16770968F, 2.55006973F, -0.598242126F, 0.0775603866F};
+constexpr std::array kSinPi = {3.14159264F, -5.16770968F, 2.55006973F, -0.598242126F,
+                               0.0775603866F};
 // The start of the series for tanh(x) / x in x^2.
 constexpr std::array kTanh = {1.0F, -1.0F / 3, 2.0F / 15};
 
@@ -78,7 +79,8 @@ class Math {
 
   Value* tanh(Value* x) {
     Value* growth = exp2(l_.CreateFMul(x, number(2 * std::numbers::log2e_v<float>)), true);
-    Value* far = l_.CreateFSub(number(1), l_.CreateFDiv(number(2), l_.CreateFAdd(growth, number(1))));
+    Value* far =
+        l_.CreateFSub(number(1), l_.CreateFDiv(number(2), l_.CreateFAdd(growth, number(1))));
     Value* square = l_.CreateFMul(x, x);
     Value* near = l_.CreateFMul(polynomial(kTanh, square), x);
     return l_.CreateSelect(l_.CreateFCmpOLT(square, number(0x1p-6F)), near, far);

@@ -20,7 +20,8 @@ constexpr std::int64_t kMaxOffset = 1 << 24;
 Value* narrow(IRBuilderBase& builder, Value* wide, bool& isUnsigned, std::uint64_t& factor) {
   Value* source = nullptr;
   const APInt* count = nullptr;
-  if (match(wide, m_ZExtOrSExt(m_Value(source))) && source->getType()->getScalarSizeInBits() <= 32) {
+  if (match(wide, m_ZExtOrSExt(m_Value(source))) &&
+      source->getType()->getScalarSizeInBits() <= 32) {
     isUnsigned = isa<ZExtInst>(wide) && source->getType()->isIntegerTy(32);
     return builder.CreateIntCast(source, builder.getInt32Ty(), isa<SExtInst>(wide));
   }
@@ -28,7 +29,8 @@ Value* narrow(IRBuilderBase& builder, Value* wide, bool& isUnsigned, std::uint64
     isUnsigned = true;
     return builder.CreateAnd(builder.CreateTrunc(source, builder.getInt32Ty()), count->trunc(32));
   }
-  if (match(wide, m_AShr(m_Shl(m_Value(source), m_SpecificInt(32)), m_APInt(count))) && count->ule(32)) {
+  if (match(wide, m_AShr(m_Shl(m_Value(source), m_SpecificInt(32)), m_APInt(count))) &&
+      count->ule(32)) {
     factor <<= 32 - count->getZExtValue();
     return builder.CreateTrunc(source, builder.getInt32Ty());
   }
@@ -47,7 +49,8 @@ void splitWide(IRBuilderBase& builder, Access& access, const Divergence& shapes)
   access.offset = std::int64_t(base.constant);
   if (varying.terms.empty()) return;
   auto [term, factor] = varying.terms.front();
-  access.index = varying.terms.size() == 1 ? narrow(builder, term, access.unsignedIndex, factor) : nullptr;
+  access.index =
+      varying.terms.size() == 1 ? narrow(builder, term, access.unsignedIndex, factor) : nullptr;
   access.scale = std::int64_t(factor);
   if (access.index == nullptr || access.scale == 0) {
     access.index = varying.emitTerms(builder, builder.getInt64Ty());
@@ -58,7 +61,8 @@ void splitWide(IRBuilderBase& builder, Access& access, const Divergence& shapes)
 void splitNarrow(IRBuilderBase& builder, Access& access, const Divergence& shapes) {
   const auto sameLowBits = [](Value* term) -> Value* {
     Value* source = nullptr;
-    const bool isCast = match(term, m_CombineOr(m_Trunc(m_Value(source)), m_ZExtOrSExt(m_Value(source))));
+    const bool isCast =
+        match(term, m_CombineOr(m_Trunc(m_Value(source)), m_ZExtOrSExt(m_Value(source))));
     return isCast && source->getType()->getScalarSizeInBits() >= 32 ? source : nullptr;
   };
   const LinearSum sum = LinearSum::of(access.base, [](Value*) { return true; }, sameLowBits);
@@ -113,9 +117,10 @@ void splitInductions(const Flow& flow, const Divergence& group, const Divergence
       const bool isPointer = phi.getType()->isIntegerTy(64) && group.shapeOf(&phi).isVarying();
       const bool isSaved = crossesBarrier && phi.getType()->isIntegerTy() && !block.isUniform(&phi);
       if ((!isPointer && !isSaved) || phi.getType()->getIntegerBitWidth() > 64) continue;
-      LinearSum step = LinearSum::of(phi.getIncomingValueForBlock(loop->getLoopLatch()), [&](Value* term) {
-        return isa<Instruction>(term) && loop->contains(cast<Instruction>(term));
-      });
+      LinearSum step =
+          LinearSum::of(phi.getIncomingValueForBlock(loop->getLoopLatch()), [&](Value* term) {
+            return isa<Instruction>(term) && loop->contains(cast<Instruction>(term));
+          });
       if (step.terms.lookup(&phi) != 1) continue;
       step.terms.erase(&phi);
       if (all_of(step.terms, [&](const auto& term) { return group.isUniform(term.first); })) {
@@ -128,15 +133,17 @@ void splitInductions(const Flow& flow, const Divergence& group, const Divergence
     IRBuilder<> builder(phi);
     PHINode* moved = builder.CreatePHI(type, 2);
     builder.SetInsertPoint(loop->getLoopLatch()->getTerminator());
-    Value* next = builder.CreateAdd(builder.CreateAdd(moved, step.emitTerms(builder, type)),
-                                    builder.getInt(APInt(64, step.constant).trunc(type->getIntegerBitWidth())));
+    Value* next = builder.CreateAdd(
+        builder.CreateAdd(moved, step.emitTerms(builder, type)),
+        builder.getInt(APInt(64, step.constant).trunc(type->getIntegerBitWidth())));
     moved->addIncoming(ConstantInt::get(type, 0), loop->getLoopPreheader());
     moved->addIncoming(next, loop->getLoopLatch());
     // Each use gets its own sum, so that none has to outlive a barrier.
     Value* start = phi->getIncomingValueForBlock(loop->getLoopPreheader());
     for (Use& use : make_early_inc_range(phi->uses())) {
       auto* place = cast<Instruction>(use.getUser());
-      if (auto* user = dyn_cast<PHINode>(place)) place = user->getIncomingBlock(use)->getTerminator();
+      if (auto* user = dyn_cast<PHINode>(place))
+        place = user->getIncomingBlock(use)->getTerminator();
       use.set(IRBuilder<>(place).CreateAdd(start, moved));
     }
   }

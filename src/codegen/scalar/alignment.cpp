@@ -41,11 +41,13 @@ class AlignmentChecker {
     };
     LinearSum sum = LinearSum::of(value, [](Value*) { return true; }, sameLowBits);
     sum.constant %= bytes;
-    if (depth == 0 && alignedPointers_ && bytes <= 16 && value->getType()->isIntegerTy(64)) dropParameter(sum);
+    if (depth == 0 && alignedPointers_ && bytes <= 16 && value->getType()->isIntegerTy(64))
+      dropParameter(sum);
     sum.terms.remove_if([&](const auto& term) {
       const Primitive primitive = primitiveOf(term.first);
-      const bool isOrigin = primitive == Primitive::LocalBase ||
-                            (primitive == Primitive::Context && term.first->getType()->isIntegerTy(64));
+      const bool isOrigin =
+          primitive == Primitive::LocalBase ||
+          (primitive == Primitive::Context && term.first->getType()->isIntegerTy(64));
       const unsigned zeros = computeKnownBits(term.first, layout_).countMinTrailingZeros();
       return isOrigin || zeros + countr_zero(term.second) >= Log2_32(bytes);
     });
@@ -57,9 +59,12 @@ class AlignmentChecker {
     using namespace PatternMatch;
     SmallVector<Value*, 2> pointers;
     for (const auto& [term, factor] : sum.terms) {
-      if (factor == 1 && term->getType()->isIntegerTy(64) && !match(term, m_Mul(m_Value(), m_Value()))) pointers.push_back(term);
+      if (factor == 1 && term->getType()->isIntegerTy(64) &&
+          !match(term, m_Mul(m_Value(), m_Value())))
+        pointers.push_back(term);
     }
-    if (pointers.size() == 1 && primitiveOf(pointers[0]) == Primitive::Param) sum.terms.erase(pointers[0]);
+    if (pointers.size() == 1 && primitiveOf(pointers[0]) == Primitive::Param)
+      sum.terms.erase(pointers[0]);
   }
 
   // Where a pointer that a loop moves by multiples of `bytes` started.
@@ -83,8 +88,8 @@ class AlignmentChecker {
       const bool certain = !exiting.empty() && all_of(exiting, [&](const BasicBlock* each) {
         return flow_.dominators.dominates(place->getParent(), each);
       });
-      const bool invariant =
-          all_of(residue.terms, [&](const auto& term) { return loop->isLoopInvariant(term.first); });
+      const bool invariant = all_of(
+          residue.terms, [&](const auto& term) { return loop->isLoopInvariant(term.first); });
       BasicBlock* preheader = loop->getLoopPreheader();
       if (!certain || !invariant || preheader == nullptr) break;
       place = preheader->getTerminator();
@@ -96,18 +101,22 @@ class AlignmentChecker {
     const LinearSum residue = residueOf(address, bytes);
     if (residue.terms.empty() && residue.constant == 0) return;
     Instruction* place = hoist(&access, residue);
-    auto& earlier = checks_[{{residue.terms.begin(), residue.terms.end()}, residue.constant, bytes}];
-    if (any_of(earlier, [&](const Value* done) { return flow_.dominators.dominates(done, place); })) {
+    auto& earlier =
+        checks_[{{residue.terms.begin(), residue.terms.end()}, residue.constant, bytes}];
+    if (any_of(earlier,
+               [&](const Value* done) { return flow_.dominators.dominates(done, place); })) {
       return;
     }
     IRBuilder<> builder(place);
     Value* sum = residue.emitTerms(builder, builder.getInt32Ty());
-    Value* low = builder.CreateAnd(builder.CreateAdd(sum, builder.getInt32(residue.constant)), bytes - 1);
+    Value* low =
+        builder.CreateAnd(builder.CreateAdd(sum, builder.getInt32(residue.constant)), bytes - 1);
     createFaultIf(builder, builder.CreateIsNotNull(low), Fault::Misaligned);
     earlier.push_back(place->getPrevNode());
   }
 
-  using Residue = std::tuple<std::vector<std::pair<Value*, std::uint64_t>>, std::uint64_t, unsigned>;
+  using Residue =
+      std::tuple<std::vector<std::pair<Value*, std::uint64_t>>, std::uint64_t, unsigned>;
 
   const DataLayout& layout_;
   Flow flow_;
@@ -117,6 +126,8 @@ class AlignmentChecker {
 
 }  // namespace
 
-void checkAlignment(Function& function, bool alignedPointers) { AlignmentChecker(function, alignedPointers).run(); }
+void checkAlignment(Function& function, bool alignedPointers) {
+  AlignmentChecker(function, alignedPointers).run();
+}
 
 }  // namespace heddle::codegen

@@ -1,7 +1,7 @@
-// Lanes of one warp can be at different depths of a recursion, so the CPU's own calls are of no use.
-// Every function's blocks move into the kernel, and its values become variables. A call sets the
-// callee's arguments and return site, then jumps. A call that may come back into its own caller first
-// saves the caller's live variables on the thread's stack, in local memory.
+// Lanes of one warp can be at different depths of a recursion, so the CPU's own calls are of no
+// use. Every function's blocks move into the kernel, and its values become variables. A call sets
+// the callee's arguments and return site, then jumps. A call that may come back into its own caller
+// first saves the caller's live variables on the thread's stack, in local memory.
 #include <llvm/ADT/BitVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -108,7 +108,8 @@ class Flattener {
     callee.entry = &function.getEntryBlock();
     callee.returnSite = createVariable(function, word_);
     for (Argument& argument : function.args()) {
-      AllocaInst* variable = callee.arguments.emplace_back(createVariable(function, argument.getType()));
+      AllocaInst* variable =
+          callee.arguments.emplace_back(createVariable(function, argument.getType()));
       IRBuilder<> builder(&*callee.entry->getFirstNonPHIOrDbgOrAlloca());
       argument.replaceAllUsesWith(load(builder, variable));
     }
@@ -180,7 +181,8 @@ class Flattener {
   // Returns the callee's stack pointer, which lies above what was saved.
   Value* saveAndRestore(IRBuilderBase& builder, const CallSite& site, BasicBlock* after) {
     Value* stack = site.call->getArgOperand(site.call->arg_size() - 1);
-    Value* bytes = builder.getInt32(alignTo(site.live.size() * kSavedValueBytes, kernel_.frameAlignment));
+    Value* bytes =
+        builder.getInt32(alignTo(site.live.size() * kSavedValueBytes, kernel_.frameAlignment));
     Value* raised = builder.CreateAdd(stack, bytes);
     Value* limit = createContextRead(builder, word_, offsetof(BlockContext, threadLocalBytes));
     Value* needed = builder.CreateAdd(raised, builder.getInt32(kernel_.frameBytes));
@@ -195,8 +197,10 @@ class Flattener {
       Value* value = builder.CreateBitCast(load(builder, variable), bits);
       slot.values = {builder.CreateZExt(value, savedType(builder, variable))};
       slot.create(builder, Primitive::Store, builder.getVoidTy());
-      value = slotAt(restorer, savedAt, index).create(restorer, Primitive::Load, slot.values[0]->getType());
-      restorer.CreateStore(restorer.CreateBitCast(restorer.CreateTrunc(value, bits), type), variable);
+      value = slotAt(restorer, savedAt, index)
+                  .create(restorer, Primitive::Load, slot.values[0]->getType());
+      restorer.CreateStore(restorer.CreateBitCast(restorer.CreateTrunc(value, bits), type),
+                           variable);
     }
     return raised;
   }
@@ -208,7 +212,8 @@ class Flattener {
     IRBuilder<> builder(jump);
     SmallVector<Value*> arguments(site.call->args());
     if (site.recursive) arguments.back() = saveAndRestore(builder, site, after);
-    for (auto [value, variable] : zip(arguments, callee.arguments)) builder.CreateStore(value, variable);
+    for (auto [value, variable] : zip(arguments, callee.arguments))
+      builder.CreateStore(value, variable);
     ConstantInt* number = builder.getInt32(callee.returns->getNumCases());
     builder.CreateStore(number, callee.returnSite);
     callee.returns->addCase(number, after);

@@ -9,7 +9,8 @@ namespace {
 
 class LocalPlacer {
  public:
-  LocalPlacer(Function& function, const LocalLayout& layout) : function_(function), layout_(layout) {}
+  LocalPlacer(Function& function, const LocalLayout& layout)
+      : function_(function), layout_(layout) {}
 
   void run() {
     const auto bases = findPrimitives(function_, Primitive::LocalBase);
@@ -53,18 +54,21 @@ class LocalPlacer {
   }
 
   Value* frameStart(IRBuilderBase& builder, Value* frame) const {
-    return builder.CreateMul(frame, layout_.frameBytes != 0
-                                        ? builder.getInt32(layout_.frameBytes)
-                                        : createContextRead(builder, builder.getInt32Ty(),
-                                                            offsetof(BlockContext, threadLocalBytes)));
+    return builder.CreateMul(frame,
+                             layout_.frameBytes != 0
+                                 ? builder.getInt32(layout_.frameBytes)
+                                 : createContextRead(builder, builder.getInt32Ty(),
+                                                     offsetof(BlockContext, threadLocalBytes)));
   }
 
-  Value* interleave(IRBuilderBase& builder, Value* address, unsigned wordBytes, bool wholeWord) const {
+  Value* interleave(IRBuilderBase& builder, Value* address, unsigned wordBytes,
+                    bool wholeWord) const {
     Value* thread = slot(builder);
     Value* lane = builder.CreateAnd(thread, layout_.width - 1);
     Value* start = builder.CreateMul(lane, builder.getInt32(wordBytes));
     if (layout_.allThreadsLive) {
-      start = builder.CreateAdd(start, frameStart(builder, builder.CreateAnd(thread, -layout_.width)));
+      start =
+          builder.CreateAdd(start, frameStart(builder, builder.CreateAnd(thread, -layout_.width)));
     }
     if (!wholeWord) {
       start = builder.CreateAdd(start, builder.CreateAnd(address, wordBytes - 1));
@@ -82,9 +86,11 @@ class LocalPlacer {
       word.base = builder.CreateAdd(whole.base, builder.getInt32(4 * half));
       if (whole.values.empty()) {
         Value* value = word.create(builder, Primitive::Load, builder.getInt32Ty());
-        loaded = builder.CreateOr(builder.CreateShl(builder.CreateZExt(value, call.getType()), 32 * half), loaded);
+        loaded = builder.CreateOr(
+            builder.CreateShl(builder.CreateZExt(value, call.getType()), 32 * half), loaded);
       } else {
-        word.values = {builder.CreateTrunc(builder.CreateLShr(whole.values[0], 32 * half), builder.getInt32Ty())};
+        word.values = {builder.CreateTrunc(builder.CreateLShr(whole.values[0], 32 * half),
+                                           builder.getInt32Ty())};
         word.create(builder, Primitive::Store, builder.getVoidTy());
       }
     }
@@ -98,6 +104,8 @@ class LocalPlacer {
 
 }  // namespace
 
-void placeLocals(Function& function, const LocalLayout& layout) { LocalPlacer(function, layout).run(); }
+void placeLocals(Function& function, const LocalLayout& layout) {
+  LocalPlacer(function, layout).run();
+}
 
 }  // namespace heddle::codegen

@@ -28,21 +28,29 @@ class Merger {
     for (Instruction& each : block) {
       const Primitive primitive = primitiveOf(&each);
       const bool isStore = primitive == Primitive::Store;
-      if ((!isStore && primitive != Primitive::Load) || Access::of(cast<CallInst>(each)).ordered || Access::of(cast<CallInst>(each)).swizzle != nullptr) {
-        if (each.mayReadOrWriteMemory() && primitive != Primitive::FaultIf) closeIf([](const Key&) { return true; });
+      if ((!isStore && primitive != Primitive::Load) || Access::of(cast<CallInst>(each)).ordered ||
+          Access::of(cast<CallInst>(each)).swizzle != nullptr) {
+        if (each.mayReadOrWriteMemory() && primitive != Primitive::FaultIf)
+          closeIf([](const Key&) { return true; });
         continue;
       }
       auto& call = cast<CallInst>(each);
       const Access access = Access::of(call);
       std::int64_t offset = access.offset;
-      const Key key{isStore, access.space, accessedType(call), termsOfBase(access, offset),
-                    termsOfIndex(access, offset), access.scale, access.unsignedIndex};
+      const Key key{isStore,
+                    access.space,
+                    accessedType(call),
+                    termsOfBase(access, offset),
+                    termsOfIndex(access, offset),
+                    access.scale,
+                    access.unsignedIndex};
       const bool repeats = open_.contains(key) && any_of(open_[key], [&](const Member& member) {
-        return member.offset == offset;
-      });
+                             return member.offset == offset;
+                           });
       closeIf([&](const Key& other) {
         const ptx::Space space = std::get<ptx::Space>(other);
-        const bool overlaps = space == access.space || std::min(space, access.space) == ptx::Space::Generic;
+        const bool overlaps =
+            space == access.space || std::min(space, access.space) == ptx::Space::Generic;
         return other == key ? repeats : overlaps && (isStore || std::get<0>(other));
       });
       if (gainsByMerging(call, access)) open_[key].push_back({&call, offset});
@@ -51,7 +59,8 @@ class Merger {
   }
 
   void merge() {
-    for (const auto& run : runs_) run[0].call->getType()->isVoidTy() ? mergeStores(run) : mergeLoads(run);
+    for (const auto& run : runs_)
+      run[0].call->getType()->isVoidTy() ? mergeStores(run) : mergeLoads(run);
   }
 
  private:
@@ -59,7 +68,9 @@ class Merger {
   // Whether it stores, its space, type, base, index, scale and the index's signedness.
   using Key = std::tuple<bool, ptx::Space, Type*, Terms, Terms, std::int64_t, bool>;
 
-  static LinearSum sumOf(Value* value) { return LinearSum::of(value, [](Value*) { return true; }); }
+  static LinearSum sumOf(Value* value) {
+    return LinearSum::of(value, [](Value*) { return true; });
+  }
 
   static Terms sorted(const LinearSum& sum) {
     Terms terms(sum.terms.begin(), sum.terms.end());
@@ -91,7 +102,8 @@ class Merger {
   Terms termsOfIndex(const Access& access, std::int64_t& offset) const {
     if (access.index == nullptr) return {};
     const LinearSum sum = sumOf(access.index);
-    const std::int64_t constant = SignExtend64(sum.constant, access.index->getType()->getIntegerBitWidth());
+    const std::int64_t constant =
+        SignExtend64(sum.constant, access.index->getType()->getIntegerBitWidth());
     if (!access.cannotWrap(spanLog2_) || !isInt<16>(constant)) return {{access.index, 1}};
     offset += constant * access.scale;
     return sorted(sum);
@@ -103,7 +115,8 @@ class Merger {
     const std::int64_t bytes = accessedType(call)->getScalarSizeInBits() / 8;
     if (base.isVarying()) return true;
     // Neighbours in a plain array are better read apart, in case the lanes turn out contiguous.
-    if (index.isVarying()) return access.inVector || access.scale != bytes || !mayBeContiguous(access.index, shapes_);
+    if (index.isVarying())
+      return access.inVector || access.scale != bytes || !mayBeContiguous(access.index, shapes_);
     return std::abs(base.stride + index.stride * access.scale) > bytes;
   }
 
@@ -142,8 +155,9 @@ class Merger {
     const Member& first = *min_element(run, comesFirst);
     IRBuilder<> builder(first.call);
     const SmallVector<Type*> fields(run.size(), first.call->getType());
-    Value* all = accessFrom(first, run).create(builder, Primitive::Load,
-                                               StructType::get(builder.getContext(), fields));
+    Value* all =
+        accessFrom(first, run)
+            .create(builder, Primitive::Load, StructType::get(builder.getContext(), fields));
     for (auto [index, member] : enumerate(run)) {
       member.call->replaceAllUsesWith(builder.CreateExtractValue(all, index));
     }

@@ -41,7 +41,8 @@ class Scalarizer {
   Value* compute(IRBuilderBase& builder, Instruction& source, unsigned index) {
     if (auto* select = dyn_cast<SelectInst>(&source)) {
       Value* first = fieldOf(select->getTrueValue(), index);
-      return builder.CreateSelect(select->getCondition(), first, fieldOf(select->getFalseValue(), index));
+      return builder.CreateSelect(select->getCondition(), first,
+                                  fieldOf(select->getFalseValue(), index));
     }
     if (isa<FreezeInst>(source)) return fieldOf(source.getOperand(0), index);
     auto* checked = dyn_cast<WithOverflowInst>(&source);
@@ -80,7 +81,8 @@ void splitAfter(Instruction* instruction) {
 void scalarizeStructures(Function& function) {
   SmallVector<Instruction*> readers;
   for (Instruction& each : instructions(function)) {
-    if (isa<ExtractValueInst, ReturnInst>(each) && each.getNumOperands() == 1) readers.push_back(&each);
+    if (isa<ExtractValueInst, ReturnInst>(each) && each.getNumOperands() == 1)
+      readers.push_back(&each);
   }
   Scalarizer scalarizer;
   for (Instruction* reader : readers) {
@@ -172,15 +174,16 @@ void cutAtMerges(const Flow& flow, const Divergence& block) {
       region = region.value_or(other) == other ? other : kSeveral;
     }
     const auto hasBarrier = [](const BasicBlock* each) { return endsInBarrier(*each); };
-    if (flow.loops.isLoopHeader(current) && any_of(flow.loops.getLoopFor(current)->blocks(), hasBarrier)) {
+    if (flow.loops.isLoopHeader(current) &&
+        any_of(flow.loops.getLoopFor(current)->blocks(), hasBarrier)) {
       region = kSeveral;
     }
     const bool together =
         none_of(block.waitingAt(place), [&](unsigned other) { return beforeBarrier[other]; });
     const bool cheap = endsInBarrier(*current) && current->size() <= kMaxRepeatedSize;
     // What is the same for all threads need not run for each group.
-    const bool decides = block.isJoin(place) && current->getTerminator()->getNumSuccessors() == 2 && !block.diverges(*current) &&
-                         all_of(drop_end(*current), isCommon);
+    const bool decides = block.isJoin(place) && current->getTerminator()->getNumSuccessors() == 2 &&
+                         !block.diverges(*current) && all_of(drop_end(*current), isCommon);
     if ((region == kSeveral || decides) && together && !cheap) {
       merges.push_back(current);
       region = place;

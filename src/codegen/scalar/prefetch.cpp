@@ -30,7 +30,8 @@ class Slopes {
   // A uniform 64-bit value, or null if it is not known.
   Value* of(Value* value, unsigned depth = 0) {
     auto* instruction = dyn_cast<Instruction>(value);
-    if (instruction == nullptr || (loop_ != nullptr && !loop_->contains(instruction))) return zero();
+    if (instruction == nullptr || (loop_ != nullptr && !loop_->contains(instruction)))
+      return zero();
     if (depth > kMaxDepth) return nullptr;
     if (const auto known = slopes_.find(value); known != slopes_.end()) return known->second;
     Value* slope = derive(*instruction, depth + 1);
@@ -54,11 +55,13 @@ class Slopes {
 
   Value* ofPhi(PHINode& phi, unsigned depth) {
     const Loop* own = flow_.loops.getLoopFor(phi.getParent());
-    if (own == nullptr || own->getHeader() != phi.getParent()) return of(phi.getIncomingValue(0), depth);
+    if (own == nullptr || own->getHeader() != phi.getParent())
+      return of(phi.getIncomingValue(0), depth);
     if (own != loop_) return of(phi.getIncomingValueForBlock(own->getLoopPreheader()), depth);
-    const LinearSum next = LinearSum::of(phi.getIncomingValueForBlock(own->getLoopLatch()), [&](Value* term) {
-      return isa<Instruction>(term) && own->contains(cast<Instruction>(term));
-    });
+    const LinearSum next =
+        LinearSum::of(phi.getIncomingValueForBlock(own->getLoopLatch()), [&](Value* term) {
+          return isa<Instruction>(term) && own->contains(cast<Instruction>(term));
+        });
     Value* step = next.terms.lookup(&phi) == 1 ? builder_.getInt64(next.constant) : nullptr;
     for (const auto& [term, factor] : next.terms) {
       if (term != &phi) step = plus(step, times(builder_.getInt64(factor), term));
@@ -69,8 +72,9 @@ class Slopes {
   Value* derive(Instruction& value, unsigned depth) {
     if (auto* phi = dyn_cast<PHINode>(&value)) return ofPhi(*phi, depth);
     if (isThreadConstant(primitiveOf(&value))) {
-      const bool isBlockX = primitiveOf(&value) == Primitive::Context &&
-                            constantArgument(cast<CallInst>(value), 0) == offsetof(BlockContext, blockIdx);
+      const bool isBlockX =
+          primitiveOf(&value) == Primitive::Context &&
+          constantArgument(cast<CallInst>(value), 0) == offsetof(BlockContext, blockIdx);
       return builder_.getInt64(isBlockX && loop_ == nullptr ? 1 : 0);
     }
     const auto operand = [&](unsigned index) { return of(value.getOperand(index), depth); };
@@ -80,12 +84,14 @@ class Slopes {
     if (match(&value, m_Shl(m_Value(), m_APInt(count))) && count->ult(32)) {
       return times(operand(0), builder_.getInt64(std::uint64_t{1} << count->getZExtValue()));
     }
-    if (value.getOpcode() == Instruction::Sub) return plus(operand(0), times(operand(1), builder_.getInt64(-1)));
+    if (value.getOpcode() == Instruction::Sub)
+      return plus(operand(0), times(operand(1), builder_.getInt64(-1)));
     if (value.getOpcode() == Instruction::Mul) {
       Value* first = times(operand(0), value.getOperand(1));
       return plus(first, times(operand(1), value.getOperand(0)));
     }
-    const bool isFixed = all_of(dataOperands(value), [&](const Use& each) { return of(each, depth) == zero(); });
+    const bool isFixed =
+        all_of(dataOperands(value), [&](const Use& each) { return of(each, depth) == zero(); });
     return isFixed ? zero() : nullptr;
   }
 
@@ -105,7 +111,9 @@ bool readsContext(const Access& access, size_t offset) {
   for (size_t i = 0; i < std::min(reached.size(), kMaxVisits); ++i) {
     const auto* value = dyn_cast<Instruction>(reached[i]);
     if (value == nullptr) continue;
-    if (primitiveOf(value) == Primitive::Context && size_t(constantArgument(*cast<CallInst>(value), 0)) == offset) return true;
+    if (primitiveOf(value) == Primitive::Context &&
+        size_t(constantArgument(*cast<CallInst>(value), 0)) == offset)
+      return true;
     for (const Value* operand : dataOperands(*value)) reached.insert(operand);
   }
   return false;
@@ -116,7 +124,8 @@ Value* findDistance(const Flow& flow, const Divergence& shapes, CallInst& call, 
   const Access access = Access::of(call);
   const Loop* loop = flow.loops.getLoopFor(call.getParent());
   // What every row of blocks reads again, as of a matrix product's second factor, is in the cache.
-  if (isTiled && !readsContext(access, offsetof(BlockContext, blockIdx) + sizeof(std::uint32_t))) return nullptr;
+  if (isTiled && !readsContext(access, offsetof(BlockContext, blockIdx) + sizeof(std::uint32_t)))
+    return nullptr;
 
   Slopes slopes(flow, shapes, loop, call);
   IRBuilder<> builder(&call);
@@ -143,9 +152,12 @@ void addPrefetches(const Flow& flow, const Divergence& shapes, bool isTiled) {
       auto& call = cast<CallInst>(each);
       Access access = Access::of(call);
       const Shape base = shapes.shapeOf(access.base);
-      const Shape index = access.index != nullptr ? shapes.shapeOf(access.index) : Shape{shapes.width()};
+      const Shape index =
+          access.index != nullptr ? shapes.shapeOf(access.index) : Shape{shapes.width()};
       const std::int64_t stride = base.stride + index.stride * access.scale;
-      if (!access.isWide() || access.ordered || base.isVarying() || index.isVarying() || stride <= 0 || stride > kLineBytes) continue;
+      if (!access.isWide() || access.ordered || base.isVarying() || index.isVarying() ||
+          stride <= 0 || stride > kLineBytes)
+        continue;
 
       LinearSum sum = LinearSum::of(access.base, [](Value*) { return true; });
       if (access.index != nullptr) {
@@ -153,7 +165,8 @@ void addPrefetches(const Flow& flow, const Divergence& shapes, bool isTiled) {
         for (const auto& [term, factor] : indices.terms) sum.terms[term] += factor * access.scale;
         sum.constant += indices.constant * access.scale;
       }
-      const std::int64_t line = divideFloorSigned(std::int64_t(sum.constant) + access.offset + kLineBytes / 2, kLineBytes);
+      const std::int64_t line = divideFloorSigned(
+          std::int64_t(sum.constant) + access.offset + kLineBytes / 2, kLineBytes);
       std::vector terms(sum.terms.begin(), sum.terms.end());
       sort(terms);
       if (!done.emplace(terms, line).second) continue;

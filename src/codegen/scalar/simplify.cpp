@@ -30,7 +30,8 @@ bool exposeDivisions(Function& function) {
     auto* divisor = dyn_cast<ConstantInt>(call->getArgOperand(1));
     if (divisor == nullptr || divisor->isZero() || divisor->isMinusOne()) continue;
     const auto operation = Instruction::BinaryOps(constantArgument(*call, 2));
-    call->replaceAllUsesWith(IRBuilder<>(call).CreateBinOp(operation, call->getArgOperand(0), divisor));
+    call->replaceAllUsesWith(
+        IRBuilder<>(call).CreateBinOp(operation, call->getArgOperand(0), divisor));
     call->eraseFromParent();
     changed = true;
   }
@@ -41,8 +42,9 @@ bool exposeDivisions(Function& function) {
 bool isNeverDenormal(Value* value) {
   using namespace PatternMatch;
   const APFloat* addend = nullptr;
-  const bool isSum = match(value, m_FAdd(m_Value(), m_APFloat(addend))) ||
-                     match(value, m_Intrinsic<Intrinsic::fma>(m_Value(), m_Value(), m_APFloat(addend)));
+  const bool isSum =
+      match(value, m_FAdd(m_Value(), m_APFloat(addend))) ||
+      match(value, m_Intrinsic<Intrinsic::fma>(m_Value(), m_Value(), m_APFloat(addend)));
   if (isSum) return std::abs(addend->convertToFloat()) > 0x1p-70F;
   return isa<SIToFPInst, UIToFPInst>(value) || primitiveOf(value) == Primitive::Flush;
 }
@@ -61,13 +63,16 @@ bool lowerFlushes(Function& function) {
 // A call that the compiler left out of line, and behind a test, is mostly for a rare case.
 void markRare(CallInst& call) {
   BasicBlock* side = call.getParent();
-  while (side->getSinglePredecessor() != nullptr && side->getSinglePredecessor()->getSingleSuccessor() == side) {
+  while (side->getSinglePredecessor() != nullptr &&
+         side->getSinglePredecessor()->getSingleSuccessor() == side) {
     side = side->getSinglePredecessor();
   }
   BasicBlock* before = side->getSinglePredecessor();
   if (before == nullptr || !isa<BranchInst>(before->getTerminator())) return;
   const bool isFirst = before->getTerminator()->getSuccessor(0) == side;
-  before->getTerminator()->setMetadata(LLVMContext::MD_prof, MDBuilder(call.getContext()).createBranchWeights(isFirst ? 1 : 50, isFirst ? 50 : 1));
+  before->getTerminator()->setMetadata(
+      LLVMContext::MD_prof,
+      MDBuilder(call.getContext()).createBranchWeights(isFirst ? 1 : 50, isFirst ? 50 : 1));
 }
 
 void inlineInto(Function& caller, const DenseSet<Function*>& recursive) {
@@ -137,7 +142,9 @@ void unrollSmallLoops(Function& function, const Machine& machine) {
   ScalarEvolution evolution(function, library, assumptions, dominators, loops);
   const TargetTransformInfo costs(function.getDataLayout());
 
-  const auto isBarrier = [](const Instruction& each) { return primitiveOf(&each) == Primitive::Barrier; };
+  const auto isBarrier = [](const Instruction& each) {
+    return primitiveOf(&each) == Primitive::Barrier;
+  };
   const auto outermostFirst = loops.getLoopsInPreorder();
   for (Loop* loop : reverse(outermostFirst)) {
     std::uint64_t size = 0;

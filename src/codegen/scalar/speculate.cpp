@@ -1,6 +1,6 @@
 // A clamped, wrapped or divided index is varying, yet nearly every group finds it affine: the clamp
-// bites only at an image's edge, and `i / width` changes only at the end of a row. So the kernel, or
-// a loop's body, gets a second version in which that is taken for granted, behind a test.
+// bites only at an image's edge, and `i / width` changes only at the end of a row. So the kernel,
+// or a loop's body, gets a second version in which that is taken for granted, behind a test.
 //
 //     x = max(i - 1, 0)        if (i - 1 >= 0 in every lane)  load a[i - 1]     (one vector)
 //     load a[x]          ->    else                           load a[max(i - 1, 0)]
@@ -23,7 +23,9 @@ constexpr size_t kMaxSliceSize = 96;
 class Versioner {
  public:
   Versioner(const Flow& flow, const Divergence& shapes, const Loop* loop)
-      : shapes_(shapes), loop_(loop), head_(loop != nullptr ? loop->getHeader() : flow.blocks[0]),
+      : shapes_(shapes),
+        loop_(loop),
+        head_(loop != nullptr ? loop->getHeader() : flow.blocks[0]),
         builder_(head_, head_->getFirstNonPHIIt()) {
     for (BasicBlock* block : drop_end(flow.blocks)) {
       if (loop == nullptr || loop->contains(block)) blocks_.push_back(block);
@@ -64,7 +66,8 @@ class Versioner {
           found.push_back(cast<Instruction>(slice[i]));
           for (const Value* operand : dataOperands(*found.back())) slice.insert(operand);
         }
-        if (none_of(found, [](const Instruction* x) { return x->mayReadOrWriteMemory(); })) values.insert_range(found);
+        if (none_of(found, [](const Instruction* x) { return x->mayReadOrWriteMemory(); }))
+          values.insert_range(found);
       }
     }
     return values;
@@ -73,12 +76,15 @@ class Versioner {
   // An affine stand-in for `value`, computed at the head.
   Prediction predict(Value* value, unsigned depth) {
     auto* instruction = dyn_cast<Instruction>(value);
-    const bool isInside = instruction != nullptr && (loop_ == nullptr || loop_->contains(instruction));
+    const bool isInside =
+        instruction != nullptr && (loop_ == nullptr || loop_->contains(instruction));
     if (!isInside || (isa<PHINode>(value) && instruction->getParent() == head_)) {
       return {value, shapes_.shapeOf(value)};
     }
-    if (const auto known = predictions_.find(value); known != predictions_.end()) return known->second;
-    const bool isPure = isSafeToSpeculativelyExecute(instruction) && !isa<PHINode, ExtractValueInst>(value);
+    if (const auto known = predictions_.find(value); known != predictions_.end())
+      return known->second;
+    const bool isPure =
+        isSafeToSpeculativelyExecute(instruction) && !isa<PHINode, ExtractValueInst>(value);
     if (!isPure || depth > kMaxSliceSize) return {};
 
     SmallVector<Prediction, 3> x;
@@ -96,9 +102,10 @@ class Versioner {
   }
 
   Prediction copy(const Instruction& original, ArrayRef<Prediction> x) {
-    Instruction* clone = builder_.Insert(original.clone());
+    Instruction* clone =
+        builder_.Insert(isAddition(&original) ? BinaryOperator::CreateAdd(x[0].value, x[1].value)
+                                              : original.clone());
     clone->dropPoisonGeneratingAnnotations();
-    if (isAddition(&original)) clone = cast<Instruction>(builder_.Insert(BinaryOperator::CreateAdd(x[0].value, x[1].value)));
     SmallVector<Shape, 3> operands;
     for (auto [index, operand] : enumerate(x)) {
       clone->setOperand(index, operand.value);
@@ -125,7 +132,8 @@ class Versioner {
     if (const auto* bound = dyn_cast<MinMaxIntrinsic>(&value)) {
       const unsigned sloped = isSloped(x[0]) ? 0 : 1;
       if (!isSloped(x[sloped]) || !x[1 - sloped].shape.isLevel()) return {};
-      require(builder_.CreateICmp(CmpInst::getNonStrictPredicate(bound->getPredicate()), x[sloped].value, x[1 - sloped].value));
+      require(builder_.CreateICmp(CmpInst::getNonStrictPredicate(bound->getPredicate()),
+                                  x[sloped].value, x[1 - sloped].value));
       return x[sloped];
     }
     if (x.size() < 2 || !isSloped(x[0]) || !x[1].shape.isLevel()) return {};
@@ -140,9 +148,12 @@ class Versioner {
   // Of `x == 0 ? n - 1 : x - 1` and `x >= n ? x - n : x`, the usual side is the one that is x.
   Prediction guessSelection(ArrayRef<Prediction> x) {
     const auto* compare = dyn_cast<ICmpInst>(x[0].value);
-    if (compare == nullptr || !x[0].shape.isVarying() || x[1].shape.isVarying() || x[2].shape.isVarying()) return {};
+    if (compare == nullptr || !x[0].shape.isVarying() || x[1].shape.isVarying() ||
+        x[2].shape.isVarying())
+      return {};
     const auto score = [&](unsigned side) {
-      const bool whenUnequal = compare->getPredicate() == (side == 1 ? CmpInst::ICMP_NE : CmpInst::ICMP_EQ);
+      const bool whenUnequal =
+          compare->getPredicate() == (side == 1 ? CmpInst::ICMP_NE : CmpInst::ICMP_EQ);
       if (!isSloped(x[side])) return 0;
       return whenUnequal || is_contained(compare->operands(), x[side].value) ? 2 : 1;
     };
@@ -152,17 +163,20 @@ class Versioner {
     return x[side];
   }
 
-  // The guess is that a row's lanes all have the quotient of its first. Masks and shifts divide too.
+  // The guess is that a row's lanes all have the quotient of its first. Masks and shifts divide
+  // too.
   Prediction guessDivision(const Instruction& value, Value* a, Value* b, const Shape& shape) {
     unsigned opcode = value.getOpcode();
-    if (primitiveOf(&value) == Primitive::Divide) opcode = constantArgument(cast<CallInst>(value), 2);
+    if (primitiveOf(&value) == Primitive::Divide)
+      opcode = constantArgument(cast<CallInst>(value), 2);
     const bool isShift = opcode == Instruction::LShr || opcode == Instruction::AShr;
     if (!Instruction::isIntDivRem(opcode) && !isShift && opcode != Instruction::And) return {};
     if (const auto* constant = dyn_cast<ConstantInt>(b)) {
       const std::uint64_t amount = constant->getLimitedValue(isShift ? 31 : 1U << 31);
       if (opcode == Instruction::And && !constant->getValue().isMask()) return {};
       // Most rows would straddle a multiple of a small divisor.
-      if ((isShift ? 1U << amount : amount) < 3 * AbsoluteValue(shape.stride) * shape.rowLanes) return {};
+      if ((isShift ? 1U << amount : amount) < 3 * AbsoluteValue(shape.stride) * shape.rowLanes)
+        return {};
     }
     if (shape.stride < 0) return {};
 
@@ -175,12 +189,14 @@ class Versioner {
       b = size;
     }
     Value* start = createPrimitive(builder_, Primitive::RowStart, type, {a});
-    Value* quotient = createPrimitive(builder_, Primitive::Divide, type, {start, b, builder_.getInt32(Instruction::UDiv)});
+    Value* quotient = createPrimitive(builder_, Primitive::Divide, type,
+                                      {start, b, builder_.getInt32(Instruction::UDiv)});
     Value* remainder = builder_.CreateSub(a, builder_.CreateMul(quotient, b));
     require(builder_.CreateIsNotNeg(builder_.CreateOr(start, b)));
     require(builder_.CreateIsNotNeg(a));
     require(builder_.CreateICmpULT(remainder, b));
-    const bool wantsRemainder = opcode == Instruction::URem || opcode == Instruction::SRem || opcode == Instruction::And;
+    const bool wantsRemainder =
+        opcode == Instruction::URem || opcode == Instruction::SRem || opcode == Instruction::And;
     return wantsRemainder ? Prediction{remainder, shape} : Prediction{quotient, {shape.rowLanes}};
   }
 
@@ -199,7 +215,9 @@ class Versioner {
         if (copies.count(next) != 0) continue;
         for (PHINode& phi : next->phis()) {
           Value* incoming = phi.getIncomingValueForBlock(block);
-          phi.addIncoming(copies.count(incoming) != 0 ? static_cast<Value*>(copies[incoming]) : incoming, clone);
+          phi.addIncoming(
+              copies.count(incoming) != 0 ? static_cast<Value*>(copies[incoming]) : incoming,
+              clone);
         }
       }
     }
@@ -225,12 +243,14 @@ bool mayVersion(const Flow& flow, const Loop* loop, const Divergence* block) {
   if (size > kMaxVersionedSize) return false;
   if (block == nullptr) return true;
   const BasicBlock* exit = loop->getUniqueExitBlock();
-  return exit != nullptr && none_of(exit->phis(), [&](const PHINode& phi) { return block->isUniform(&phi); });
+  return exit != nullptr &&
+         none_of(exit->phis(), [&](const PHINode& phi) { return block->isUniform(&phi); });
 }
 
 // Whether a block lies in the version that runs when a guess has failed.
 bool isFallback(const Flow& flow, const BasicBlock* block) {
-  for (const DomTreeNode* node = flow.dominators.getNode(block); node->getIDom() != nullptr; node = node->getIDom()) {
+  for (const DomTreeNode* node = flow.dominators.getNode(block); node->getIDom() != nullptr;
+       node = node->getIDom()) {
     const Instruction* branch = node->getIDom()->getBlock()->getTerminator();
     if (branchesOnGuess(*branch) && branch->getSuccessor(1) == node->getBlock()) return true;
   }
@@ -253,7 +273,8 @@ void speculateRows(Function& kernel, const Machine& machine) {
     const bool changed = any_of(stretches, [&](const Loop* loop) {
       const BasicBlock* head = loop != nullptr ? loop->getHeader() : flow.blocks[0];
       return tried.size() < kMaxAttempts && tried.insert(head).second && !isFallback(flow, head) &&
-             mayVersion(flow, loop, hasBarriers ? &block : nullptr) && Versioner(flow, shapes, loop).run() != nullptr;
+             mayVersion(flow, loop, hasBarriers ? &block : nullptr) &&
+             Versioner(flow, shapes, loop).run() != nullptr;
     });
     machine.runPasses(kernel, changed ? "early-cse,dce,loop-simplify,lcssa" : "dce");
     if (!changed) return;

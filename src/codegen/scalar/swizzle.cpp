@@ -9,7 +9,7 @@ namespace {
 
 using namespace PatternMatch;
 
-constexpr unsigned kMaxDepth = 8;
+constexpr unsigned kMaxLinearDepth = 8;
 
 class Swizzler {
  public:
@@ -19,12 +19,14 @@ class Swizzler {
   // `value` as the lane at l ^ swizzle() has it, or null unless that is affine and this is simple.
   Value* unswizzle(Value* value, unsigned depth = 0) {
     const Shape shape = shapes_.shapeOf(value);
-    if (!shape.isVarying()) return shape.isLevel() && shape.rowLanes >= chunkLanes_ ? value : nullptr;
+    if (!shape.isVarying())
+      return shape.isLevel() && shape.rowLanes >= chunkLanes_ ? value : nullptr;
     auto* instruction = cast<Instruction>(value);
     if (instruction->getOpcode() == Instruction::Xor) return splitXor(*instruction);
     const bool isLinear = isAddition(value) || isa<SExtInst, ZExtInst, TruncInst>(value) ||
-                          match(value, m_Shl(m_Value(), m_ConstantInt())) || match(value, m_Mul(m_Value(), m_ConstantInt()));
-    if (!isLinear || depth > kMaxDepth) return nullptr;
+                          match(value, m_Shl(m_Value(), m_ConstantInt())) ||
+                          match(value, m_Mul(m_Value(), m_ConstantInt()));
+    if (!isLinear || depth > kMaxLinearDepth) return nullptr;
     SmallVector<Value*, 2> operands;
     for (Value* operand : instruction->operands()) {
       operands.push_back(unswizzle(operand, depth + 1));
@@ -45,12 +47,15 @@ class Swizzler {
     Value* flips = exclusiveOr.getOperand(1);
     if (shapes_.isUniform(lanes)) std::swap(lanes, flips);
     const Shape shape = shapes_.shapeOf(lanes);
-    if (swizzle_ != nullptr || !shapes_.isUniform(flips) || shape.stride != 1 || shape.rowLanes < chunkLanes_ ||
-        !shape.withRows(chunkLanes_).neverCarries()) {
+    if (swizzle_ != nullptr || !shapes_.isUniform(flips) || shape.stride != 1 ||
+        shape.rowLanes < chunkLanes_ || !shape.withRows(chunkLanes_).neverCarries()) {
       return nullptr;
     }
-    swizzle_ = builder_.CreateAnd(builder_.CreateZExtOrTrunc(flips, builder_.getInt32Ty()), chunkLanes_ - 1);
-    return builder_.CreateXor(lanes, builder_.CreateAnd(flips, ConstantInt::getSigned(flips->getType(), -std::int64_t(chunkLanes_))));
+    swizzle_ = builder_.CreateAnd(builder_.CreateZExtOrTrunc(flips, builder_.getInt32Ty()),
+                                  chunkLanes_ - 1);
+    return builder_.CreateXor(
+        lanes, builder_.CreateAnd(
+                   flips, ConstantInt::getSigned(flips->getType(), -std::int64_t(chunkLanes_))));
   }
 
   const Divergence& shapes_;

@@ -67,10 +67,12 @@ void maskBeforeShifting(Function& function) {
     const APInt* bits = nullptr;
     const auto shifted = m_LShr(m_Value(source), m_APInt(count));
     const bool isAnd = match(&each, m_And(shifted, m_APInt(bits))) && !(*bits)[0];
-    const bool isOr = !isAnd && match(&each, m_Or(shifted, m_APInt(bits))) && (*bits)[0] && count->ule(bits->countl_zero());
+    const bool isOr = !isAnd && match(&each, m_Or(shifted, m_APInt(bits))) && (*bits)[0] &&
+                      count->ule(bits->countl_zero());
     if ((!isAnd && !isOr) || isAddition(&each) || count->uge(count->getBitWidth())) continue;
     IRBuilder<> builder(&each);
-    Value* masked = isAnd ? builder.CreateAnd(source, bits->shl(*count)) : builder.CreateOr(source, ~(~*bits).shl(*count));
+    Value* masked = isAnd ? builder.CreateAnd(source, bits->shl(*count))
+                          : builder.CreateOr(source, ~(~*bits).shl(*count));
     each.replaceAllUsesWith(builder.CreateLShr(masked, *count));
     each.eraseFromParent();
   }

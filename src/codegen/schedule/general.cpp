@@ -13,12 +13,14 @@ namespace {
 bool mayPoll(const Instruction& instruction) {
   const Primitive primitive = primitiveOf(&instruction);
   if (primitive == Primitive::Load) return Access::of(cast<CallInst>(instruction)).ordered;
-  return primitive == Primitive::Fence || (primitive == Primitive::Atomic && !instruction.use_empty());
+  return primitive == Primitive::Fence ||
+         (primitive == Primitive::Atomic && !instruction.use_empty());
 }
 
 class GeneralEmitter {
  public:
-  GeneralEmitter(const Job& job, const Function& function, const Divergence& shapes, Function& entry)
+  GeneralEmitter(const Job& job, const Function& function, const Divergence& shapes,
+                 Function& entry)
       : function_(function), entry_(entry), g_(entry, job, shapes) {}
 
   // Returns the size of a warp's state, with its variables.
@@ -32,7 +34,8 @@ class GeneralEmitter {
     SwitchInst* start = g_.CreateSwitch(entry_.getArg(2), never);
     for (const BasicBlock& block : function_) {
       places_[&block] = blocks_.size();
-      blocks_.push_back(BasicBlock::Create(g_.getContext(), "place." + Twine(blocks_.size()), &entry_));
+      blocks_.push_back(
+          BasicBlock::Create(g_.getContext(), "place." + Twine(blocks_.size()), &entry_));
       start->addCase(g_.getInt32(places_[&block]), blocks_.back());
     }
     for (const BasicBlock& block : function_) emitBlock(block);
@@ -47,12 +50,15 @@ class GeneralEmitter {
   Value* slotOf(const Value* variable) {
     const auto [offset, isNew] = slots_.try_emplace(variable, stateBytes_);
     Type* type = g_.partType(cast<AllocaInst>(variable)->getAllocatedType(), {});
-    if (isNew) stateBytes_ += alignTo(entry_.getDataLayout().getTypeAllocSize(type).getFixedValue(), alignof(WarpState));
+    if (isNew)
+      stateBytes_ += alignTo(entry_.getDataLayout().getTypeAllocSize(type).getFixedValue(),
+                             alignof(WarpState));
     return field(offset->second);
   }
 
   void blendInto(Value* pointer, Value* vector) {
-    g_.storeUnaligned(g_.blend(g_.mask, vector, g_.loadUnaligned(vector->getType(), pointer)), pointer);
+    g_.storeUnaligned(g_.blend(g_.mask, vector, g_.loadUnaligned(vector->getType(), pointer)),
+                      pointer);
   }
 
   Lanes read(const Value* value) {
@@ -64,7 +70,9 @@ class GeneralEmitter {
 
   Lanes emitInstruction(const Instruction& each) {
     if (isa<LoadInst>(each)) {
-      return {each.getType(), {}, {g_.loadUnaligned(g_.partType(each.getType(), {}), slotOf(each.getOperand(0)))}};
+      return {each.getType(),
+              {},
+              {g_.loadUnaligned(g_.partType(each.getType(), {}), slotOf(each.getOperand(0)))}};
     }
     if (isa<StoreInst>(each)) {
       blendInto(slotOf(each.getOperand(1)), g_.reshape(read(each.getOperand(0)), {}).parts[0]);
@@ -80,7 +88,8 @@ class GeneralEmitter {
     g_.SetInsertPoint(blocks_[place_]);
     local_.clear();
     if (any_of(block, mayPoll)) {
-      store(offsetof(WarpState, polls), g_.CreateSub(load(offsetof(WarpState, polls)), g_.getInt32(1)));
+      store(offsetof(WarpState, polls),
+            g_.CreateSub(load(offsetof(WarpState, polls)), g_.getInt32(1)));
     }
     for (const Instruction& each : block) {
       if (each.isTerminator()) return emitTerminator(each);
@@ -111,7 +120,8 @@ class GeneralEmitter {
     const unsigned target = places_[block];
     Value* isDue = g_.CreateICmpULT(g_.getInt32(target), load(offsetof(WarpState, limit)));
     if (target <= place_) {
-      isDue = g_.CreateAnd(isDue, g_.CreateICmpSGT(load(offsetof(WarpState, polls)), g_.getInt32(0)));
+      isDue =
+          g_.CreateAnd(isDue, g_.CreateICmpSGT(load(offsetof(WarpState, polls)), g_.getInt32(0)));
     }
     continueIf(isDue, target, Stop::Branch);
   }
@@ -125,24 +135,30 @@ class GeneralEmitter {
     for (const unsigned successor : {0, 1}) {
       BasicBlock* otherwise = g_.newBlock();
       BasicBlock* together = g_.newBlock();
-      g_.CreateCondBr(g_.CreateICmpEQ(taken, successor == 0 ? g_.mask : g_.noLanes()), together, otherwise);
+      g_.CreateCondBr(g_.CreateICmpEQ(taken, successor == 0 ? g_.mask : g_.noLanes()), together,
+                      otherwise);
       g_.SetInsertPoint(together);
       goTo(branch->getSuccessor(successor));
       g_.SetInsertPoint(otherwise);
     }
-    store(offsetof(WarpState, targets) + sizeof(std::uint32_t), g_.getInt32(places_[branch->getSuccessor(1)]));
+    store(offsetof(WarpState, targets) + sizeof(std::uint32_t),
+          g_.getInt32(places_[branch->getSuccessor(1)]));
     stop(Stop::Branch, g_.getInt32(places_[branch->getSuccessor(0)]), taken);
   }
 
-  unsigned placeAfter(const CallInst& call) { return places_[call.getParent()->getSingleSuccessor()]; }
+  unsigned placeAfter(const CallInst& call) {
+    return places_[call.getParent()->getSingleSuccessor()];
+  }
 
   void emitBarrier(const CallInst& barrier) {
-    constexpr std::array kFields = {offsetof(WarpState, barrierId), offsetof(WarpState, barrierThreads),
+    constexpr std::array kFields = {offsetof(WarpState, barrierId),
+                                    offsetof(WarpState, barrierThreads),
                                     offsetof(WarpState, barrierWaits)};
     for (auto [offset, argument] : zip(kFields, barrier.args())) {
       const Lanes lanes = read(argument);
-      Value* value = lanes.shape.isUniform(g_.width) ? lanes.parts[0]
-                                                     : g_.CreateExtractElement(g_.vectorOf(lanes), g_.lowestBit(g_.mask));
+      Value* value = lanes.shape.isUniform(g_.width)
+                         ? lanes.parts[0]
+                         : g_.CreateExtractElement(g_.vectorOf(lanes), g_.lowestBit(g_.mask));
       store(offset, g_.CreateZExt(value, g_.getInt32Ty()));
     }
     stop(Stop::Barrier, g_.getInt32(placeAfter(barrier)), g_.mask);
@@ -151,11 +167,13 @@ class GeneralEmitter {
   void emitPost(const CallInst& post) {
     Value* members = g_.vectorOf(read(post.getArgOperand(0)));
     blendInto(field(offsetof(WarpState, members)), members);
-    blendInto(g_.posted, g_.convertLanes(g_.vectorOf(read(post.getArgOperand(1))), g_.getInt64Ty(), false));
+    blendInto(g_.posted,
+              g_.convertLanes(g_.vectorOf(read(post.getArgOperand(1))), g_.getInt64Ty(), false));
     g_.CreateStore(g_.mask, g_.present);
     Value* elsewhere = g_.CreateXor(load(offsetof(WarpState, alive)), g_.mask);
     Value* needed = reduceLanes(g_, Intrinsic::vector_reduce_or, members, g_.mask);
-    continueIf(g_.CreateIsNull(g_.CreateAnd(needed, elsewhere)), placeAfter(post), Stop::Collective);
+    continueIf(g_.CreateIsNull(g_.CreateAnd(needed, elsewhere)), placeAfter(post),
+               Stop::Collective);
   }
 
   const Function& function_;

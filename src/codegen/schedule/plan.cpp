@@ -58,7 +58,8 @@ void Plan::findTimeless() {
   for (const BasicBlock* each : flow.blocks) {
     for (const Instruction& value : *each) {
       const auto operands = dataOperands(value);
-      if (!isPure(value) || !all_of(operands, [&](const Value* x) { return isTimeless(x); })) continue;
+      if (!isPure(value) || !all_of(operands, [&](const Value* x) { return isTimeless(x); }))
+        continue;
       const bool isVector = group.shapeOf(&value).isVarying() && !value.getType()->isIntegerTy(1);
       Cost cost{1, isVector ? (value.isIntDivRem() ? kMaxRecomputedVectors + 1 : 1) : 0};
       for (const Value* operand : operands) {
@@ -82,7 +83,8 @@ void Plan::chooseStorage(const Instruction& value) {
     unsigned size = 1;
     for (const Value* operand : dataOperands(value)) {
       if (!group.shapeOf(operand).isVarying()) continue;
-      size += isCheapPredicate(*cast<Instruction>(operand)) ? predicateSizes_[operand] : kMaxPredicateSize;
+      size += isCheapPredicate(*cast<Instruction>(operand)) ? predicateSizes_[operand]
+                                                            : kMaxPredicateSize;
     }
     predicateSizes_[&value] = size;
   }
@@ -94,7 +96,8 @@ void Plan::chooseStorage(const Instruction& value) {
     return;
   }
   if (hasBarriers && walkLiveRange(value, nullptr)) {
-    const bool isCheap = isTimeless(&value) && timeless_.lookup(&value).vectors <= kMaxRecomputedVectors;
+    const bool isCheap =
+        isTimeless(&value) && timeless_.lookup(&value).vectors <= kMaxRecomputedVectors;
     storage_[&value] = block.isUniform(&value) ? Storage::Shared : Storage::Slot;
     if (recomputes && isCheap) storage_[&value] = Storage::Recomputed;
     return;
@@ -115,7 +118,8 @@ bool Plan::walkLiveRange(const Instruction& value, BlockPointers* blocks) {
   BlockPointers& entered = blocks != nullptr ? *blocks : own;
   SmallVector<const BasicBlock*> liveOut;
   const auto enter = [&](const BasicBlock* each) {
-    if (each != value.getParent() && entered.insert(each).second) append_range(liveOut, predecessors(each));
+    if (each != value.getParent() && entered.insert(each).second)
+      append_range(liveOut, predecessors(each));
   };
   for (const Use& use : value.uses()) {
     if (const auto* phi = dyn_cast<PHINode>(use.getUser())) {
@@ -144,8 +148,9 @@ void Plan::shareSlots() {
   for (const Loop* loop : flow.loops.getLoopsInPreorder()) {
     for (const PHINode& phi : loop->getHeader()->phis()) {
       const auto* next = dyn_cast<Instruction>(phi.getIncomingValueForBlock(loop->getLoopLatch()));
-      if (storageOf(&phi) != Storage::Slot || storageOf(next) != Storage::Slot || sharesSlot(next) ||
-          sharesSlot(&phi) || !loop->contains(next) || next->getParent() == phi.getParent() ||
+      if (storageOf(&phi) != Storage::Slot || storageOf(next) != Storage::Slot ||
+          sharesSlot(next) || sharesSlot(&phi) || !loop->contains(next) ||
+          next->getParent() == phi.getParent() ||
           (group.width() > 1 && !group.shapeOf(next).isVarying())) {
         continue;
       }
@@ -154,10 +159,12 @@ void Plan::shareSlots() {
       const BasicBlock* home = next->getParent();
       const bool usedAfter = any_of(phi.uses(), [&](const Use& use) {
         const auto* user = cast<Instruction>(use.getUser());
-        if (const auto* other = dyn_cast<PHINode>(user)) return other->getIncomingBlock(use) == home;
+        if (const auto* other = dyn_cast<PHINode>(user))
+          return other->getIncomingBlock(use) == home;
         return user->getParent() == home && next->comesBefore(user);
       });
-      if (usedAfter || any_of(successors(home), [&](const BasicBlock* each) { return entered.contains(each); })) {
+      if (usedAfter || any_of(successors(home),
+                              [&](const BasicBlock* each) { return entered.contains(each); })) {
         continue;
       }
       owners_[next] = owners_[&phi] = &phi;
@@ -187,7 +194,8 @@ void Plan::findOnceBlocks() {
     if (!all_of(*each, isCommon) || !onceBlocks_.insert(each).second) continue;
     append_range(work, successors(each));
     for (const Instruction& value : *each) {
-      if (storageOf(&value) == Storage::Variable && block.isUniform(&value)) storage_[&value] = Storage::Shared;
+      if (storageOf(&value) == Storage::Variable && block.isUniform(&value))
+        storage_[&value] = Storage::Shared;
     }
   }
 }
@@ -197,13 +205,17 @@ const ICmpInst* Plan::findThreadBound(const BasicBlock* start) const {
   Value* condition = nullptr;
   BasicBlock* within = nullptr;
   BasicBlock* beyond = nullptr;
-  if (!job_.allows(Optimisation::SkipGroups) || !match(start->getTerminator(), m_Br(m_Value(condition), within, beyond))) return nullptr;
+  if (!job_.allows(Optimisation::SkipGroups) ||
+      !match(start->getTerminator(), m_Br(m_Value(condition), within, beyond)))
+    return nullptr;
   const auto* compare = dyn_cast<ICmpInst>(condition);
-  if (compare == nullptr || compare->isEquality() || primitiveOf(compare->getOperand(0)) != Primitive::Thread ||
+  if (compare == nullptr || compare->isEquality() ||
+      primitiveOf(compare->getOperand(0)) != Primitive::Thread ||
       !block.isUniform(compare->getOperand(1))) {
     return nullptr;
   }
-  if (ICmpInst::isGT(compare->getPredicate()) || ICmpInst::isGE(compare->getPredicate())) beyond = within;
+  if (ICmpInst::isGT(compare->getPredicate()) || ICmpInst::isGE(compare->getPredicate()))
+    beyond = within;
   const auto isIdle = [&](const Instruction& each) {
     if (each.isTerminator() || primitiveOf(&each) == Primitive::Barrier) return true;
     return !each.mayHaveSideEffects() && !isa<PHINode>(each) && storageOf(&each) != Storage::Slot;
@@ -218,8 +230,9 @@ void Plan::print(raw_ostream& out) const {
   names.incorporateFunction(*flow.blocks[0]->getParent());
   for (auto [place, each] : enumerate(flow.blocks)) {
     each->printAsOperand(out, false, names);
-    out << ':' << (onceBlocks_.contains(each) ? " once" : "") << (group.isJoin(place) ? " join" : "")
-        << (group.diverges(*each) ? " diverges" : "") << '\n';
+    out << ':' << (onceBlocks_.contains(each) ? " once" : "")
+        << (group.isJoin(place) ? " join" : "") << (group.diverges(*each) ? " diverges" : "")
+        << '\n';
     for (const Instruction& value : *each) {
       value.print(out, names);
       const Shape shape = group.shapeOf(&value);

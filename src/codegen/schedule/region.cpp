@@ -52,7 +52,8 @@ class RegionEmitter {
     const BlockSet whole = BlockSet().with(start);
     const BlockSet partial = whole.with(flow_.end());
     Value* isWhole = g_.getInt1(hasFullCopies_);
-    if (hasFullCopies_ && g_.width > 1) isWhole = g_.CreateICmpEQ(region_.initialMask, g_.allLanes());
+    if (hasFullCopies_ && g_.width > 1)
+      isWhole = g_.CreateICmpEQ(region_.initialMask, g_.allLanes());
     if (isWhole != g_.getFalse()) reach(whole, kOutermost);
     if (isWhole != g_.getTrue()) reach(partial, kOutermost);
     findWaitingSets();
@@ -61,7 +62,8 @@ class RegionEmitter {
     g_.mask = region_.initialMask;
     if (region_.from != nullptr) values_.copyPhis(region_.from, {{region_.start, g_.mask}});
     g_.CreateStore(g_.mask, pending(start));
-    branch(isWhole, [&] { jump(whole, kOutermost, true); }, [&] { jump(partial, kOutermost, true); });
+    branch(
+        isWhole, [&] { jump(whole, kOutermost, true); }, [&] { jump(partial, kOutermost, true); });
     while (!work_.empty()) emitNode(work_.extract(work_.begin()).value());
   }
 
@@ -70,7 +72,8 @@ class RegionEmitter {
   int versionOf(const Loop* loop) {
     if (loop == nullptr) return kOutermost;
     const auto [known, isNew] = versions_.try_emplace(loop, flow_.placeOf(loop->getHeader()));
-    if (isNew && any_of(loop->blocks(), [](const BasicBlock* each) { return endsInBarrier(*each); })) {
+    if (isNew &&
+        any_of(loop->blocks(), [](const BasicBlock* each) { return endsInBarrier(*each); })) {
       known->second = kOutermost;
     }
     return known->second;
@@ -93,7 +96,8 @@ class RegionEmitter {
 
   // Whether all the lanes may turn out to be together again there.
   bool mayRefill(NodeId id) {
-    return hasFullCopies_ && !id.isFull() && plan_.group.isJoin(id.place) && versionAt(id.place) == id.version;
+    return hasFullCopies_ && !id.isFull() && plan_.group.isJoin(id.place) &&
+           versionAt(id.place) == id.version;
   }
 
   void reach(const BlockSet& places, int version) {
@@ -125,7 +129,9 @@ class RegionEmitter {
     return variable;
   }
 
-  Value* loadPending(unsigned place) { return g_.CreateLoad(g_.allLanes()->getType(), pending(place)); }
+  Value* loadPending(unsigned place) {
+    return g_.CreateLoad(g_.allLanes()->getType(), pending(place));
+  }
 
   // Ends the current block. `isCertain` says that some lane is pending at the first of `places`.
   void jump(const BlockSet& places, int version, bool isCertain) {
@@ -143,14 +149,16 @@ class RegionEmitter {
     if (node.body == nullptr) {
       Function* function = g_.GetInsertBlock()->getParent();
       node.check = BasicBlock::Create(g_.getContext(), "check", function);
-      node.body = BasicBlock::Create(g_.getContext(), (id.isFull() ? "full." : "masked.") + Twine(id.place), function);
+      node.body = BasicBlock::Create(
+          g_.getContext(), (id.isFull() ? "full." : "masked.") + Twine(id.place), function);
       work_.insert(id);
     }
     g_.CreateBr(isCertain || id.isFull() ? node.body : node.check);
   }
 
   // Both sides end their blocks.
-  void branch(Value* condition, function_ref<void()> first, function_ref<void()> second, bool isLikely = true) {
+  void branch(Value* condition, function_ref<void()> first, function_ref<void()> second,
+              bool isLikely = true) {
     if (auto* known = dyn_cast<ConstantInt>(condition)) return known->isOne() ? first() : second();
     BasicBlock* otherwise = g_.newBlock();
     BasicBlock* then = g_.newBlock();
@@ -172,8 +180,9 @@ class RegionEmitter {
     if (id.isFull()) {
       g_.CreateBr(node.body);
     } else {
-      branch(g_.CreateIsNotNull(loadPending(id.place)), [&] { g_.CreateBr(node.body); },
-             [&] { jump(node.waiting, id.version, false); }, false);
+      branch(
+          g_.CreateIsNotNull(loadPending(id.place)), [&] { g_.CreateBr(node.body); },
+          [&] { jump(node.waiting, id.version, false); }, false);
     }
     g_.SetInsertPoint(node.body);
     g_.mask = id.isFull() ? g_.allLanes() : loadPending(id.place);
@@ -183,8 +192,9 @@ class RegionEmitter {
       emitTerminator(id, block, node.waiting);
     };
     if (!mayRefill(id)) return emitBlock();
-    branch(g_.CreateICmpEQ(g_.mask, g_.allLanes()), [&] { jump(BlockSet().with(id.place), id.version, true); },
-           emitBlock, false);
+    branch(
+        g_.CreateICmpEQ(g_.mask, g_.allLanes()),
+        [&] { jump(BlockSet().with(id.place), id.version, true); }, emitBlock, false);
   }
 
   // A skipped block would otherwise seem to hand on its values from the trip before.
@@ -198,8 +208,8 @@ class RegionEmitter {
     }
   }
 
-  void takeEdges(NodeId id, const BlockSet& waiting, ArrayRef<std::pair<const BasicBlock*, Value*>> targets,
-                 bool allHaveLanes) {
+  void takeEdges(NodeId id, const BlockSet& waiting,
+                 ArrayRef<std::pair<const BasicBlock*, Value*>> targets, bool allHaveLanes) {
     SmallVector<Values::Edge, 2> edges;
     BlockSet places = waiting;
     for (const auto& [target, bits] : targets) {
@@ -207,10 +217,12 @@ class RegionEmitter {
       places = places.with(place);
       if (place == flow_.end()) continue;
       edges.push_back({target, bits, waiting.contains(place)});
-      g_.CreateStore(waiting.contains(place) ? g_.CreateOr(loadPending(place), bits) : bits, pending(place));
+      g_.CreateStore(waiting.contains(place) ? g_.CreateOr(loadPending(place), bits) : bits,
+                     pending(place));
     }
     values_.copyPhis(flow_.blocks[id.place], edges);
-    const bool runsNext = any_of(targets, [&](const auto& target) { return flow_.placeOf(target.first) == places.first(); });
+    const bool runsNext = any_of(
+        targets, [&](const auto& target) { return flow_.placeOf(target.first) == places.first(); });
     jump(places, versionAfter(id), allHaveLanes && runsNext);
   }
 
@@ -221,19 +233,25 @@ class RegionEmitter {
     }
     const auto& terminator = *cast<BranchInst>(block.getTerminator());
     const auto takeAll = [&](unsigned successor) {
-      return [&, successor] { takeEdges(id, waiting, {{terminator.getSuccessor(successor), g_.mask}}, true); };
+      return [&, successor] {
+        takeEdges(id, waiting, {{terminator.getSuccessor(successor), g_.mask}}, true);
+      };
     };
     if (terminator.isUnconditional()) return takeAll(0)();
     const Lanes condition = values_.read(terminator.getCondition());
     if (!plan_.group.diverges(block)) {
       // LLVM cannot see that this closes a loop if the way back leads through masked copies.
       const Loop* loop = flow_.loops.getLoopFor(&block);
-      const auto stays = [&](unsigned successor) { return loop != nullptr && !loop->contains(terminator.getSuccessor(1 - successor)); };
+      const auto stays = [&](unsigned successor) {
+        return loop != nullptr && !loop->contains(terminator.getSuccessor(1 - successor));
+      };
       if (stays(1)) return branch(g_.CreateNot(condition.parts[0]), takeAll(1), takeAll(0));
       return branch(condition.parts[0], takeAll(0), takeAll(1), stays(0));
     }
     const auto part = [&](Value* bits) {
-      takeEdges(id, waiting, {{terminator.getSuccessor(0), bits}, {terminator.getSuccessor(1), g_.CreateXor(bits, g_.mask)}},
+      takeEdges(id, waiting,
+                {{terminator.getSuccessor(0), bits},
+                 {terminator.getSuccessor(1), g_.CreateXor(bits, g_.mask)}},
                 id.isFull());
     };
     if (!id.isFull()) return part(g_.CreateAnd(g_.bitsOf(condition), g_.mask));
@@ -241,11 +259,13 @@ class RegionEmitter {
     const auto orFalse = [&](Value* test) { return test != nullptr ? test : g_.getFalse(); };
     const auto lookAtLanes = [&] {
       Value* bits = g_.bitsOf(condition);
-      branch(g_.CreateICmpEQ(bits, g_.allLanes()), takeAll(0),
-             [&] { branch(g_.CreateIsNull(bits), takeAll(1), [&] { part(bits); }); }, false);
+      branch(
+          g_.CreateICmpEQ(bits, g_.allLanes()), takeAll(0),
+          [&] { branch(g_.CreateIsNull(bits), takeAll(1), [&] { part(bits); }); }, false);
     };
-    branch(orFalse(condition.surelyAll), takeAll(0),
-           [&] { branch(orFalse(condition.surelyNone), takeAll(1), lookAtLanes); }, false);
+    branch(
+        orFalse(condition.surelyAll), takeAll(0),
+        [&] { branch(orFalse(condition.surelyNone), takeAll(1), lookAtLanes); }, false);
   }
 
   Group& g_;

@@ -8,7 +8,8 @@
 namespace heddle::codegen {
 
 // `threads` is 0 if only the launch knows.
-std::uint64_t emitStructured(const Job& job, const Plan& plan, std::uint32_t threads, Module& module);
+std::uint64_t emitStructured(const Job& job, const Plan& plan, std::uint32_t threads,
+                             Module& module);
 
 // `function` has been through isolateCollectives() and demoteToVariables().
 std::uint64_t emitGeneral(const Job& job, const Function& function, const Divergence& shapes,

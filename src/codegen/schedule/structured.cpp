@@ -20,13 +20,18 @@ constexpr std::uint32_t kMaxBlockThreads = 1024;
 class StructuredEmitter {
  public:
   StructuredEmitter(const Job& job, const Plan& plan, std::uint32_t threads, Function& entry)
-      : plan_(plan), threads_(threads), entry_(entry), g_(entry, job, plan.group), values_(g_, plan) {}
+      : plan_(plan),
+        threads_(threads),
+        entry_(entry),
+        g_(entry, job, plan.group),
+        values_(g_, plan) {}
 
   std::uint64_t run() {
     threadCount_ = threads_ != 0 ? g_.getInt32(threads_) : countThreads();
     const bool isRagged = g_.width > 1 && (threads_ == 0 || threads_ % g_.width != 0);
     tracksLanes_ = plan_.hasBarriers && (isRagged || plan_.threadsMayLeave);
-    Value* blockIndex = g_.CreatePtrAdd(g_.context(), g_.getInt64(offsetof(BlockContext, blockIdx)));
+    Value* blockIndex =
+        g_.CreatePtrAdd(g_.context(), g_.getInt64(offsetof(BlockContext, blockIdx)));
     Value* firstBlock = g_.CreateLoad(g_.getInt32Ty(), blockIndex);
     g_.repeat(g_.CreateSub(entry_.getArg(1), firstBlock), 1, [&](Value* done) {
       g_.blockX = g_.CreateAdd(firstBlock, done);
@@ -44,7 +49,8 @@ class StructuredEmitter {
   Value* countThreads() {
     Value* count = g_.getInt32(1);
     for (const size_t axis : {0, 1, 2}) {
-      count = g_.CreateMul(count, g_.contextField(g_.getInt32Ty(), offsetof(BlockContext, blockDim) + 4 * axis));
+      count = g_.CreateMul(
+          count, g_.contextField(g_.getInt32Ty(), offsetof(BlockContext, blockDim) + 4 * axis));
     }
     return count;
   }
@@ -101,19 +107,25 @@ class StructuredEmitter {
   Value* countBusyThreads(const BasicBlock* start) {
     const ICmpInst* test = tracksLanes_ ? nullptr : plan_.findThreadBound(start);
     const auto* bound = test != nullptr ? dyn_cast<Instruction>(test->getOperand(1)) : nullptr;
-    if (test == nullptr || (bound != nullptr && bound->getParent() == start && plan_.storageOf(bound) != Storage::Recomputed)) {
+    if (test == nullptr || (bound != nullptr && bound->getParent() == start &&
+                            plan_.storageOf(bound) != Storage::Recomputed)) {
       return threadCount_;
     }
     values_.beginBlock();
-    Value* end = g_.CreateBinaryIntrinsic(Intrinsic::umin, values_.read(test->getOperand(1)).parts[0], threadCount_);
-    const bool includesBound = ICmpInst::isLE(test->getPredicate()) || ICmpInst::isGT(test->getPredicate());
-    if (includesBound) return g_.CreateBinaryIntrinsic(Intrinsic::umin, g_.CreateAdd(end, g_.getInt32(1)), threadCount_);
+    Value* end = g_.CreateBinaryIntrinsic(Intrinsic::umin,
+                                          values_.read(test->getOperand(1)).parts[0], threadCount_);
+    const bool includesBound =
+        ICmpInst::isLE(test->getPredicate()) || ICmpInst::isGT(test->getPredicate());
+    if (includesBound)
+      return g_.CreateBinaryIntrinsic(Intrinsic::umin, g_.CreateAdd(end, g_.getInt32(1)),
+                                      threadCount_);
     return g_.CreateBinaryIntrinsic(Intrinsic::umax, end, g_.getInt32(1));
   }
 
   void forEachGroup(Value* threads, function_ref<void(Value* slots)> body) {
     Value* saved = g_.contextField(g_.getPtrTy(), offsetof(BlockContext, saved));
-    Value* groups = g_.CreateUDiv(g_.CreateAdd(threads, g_.getInt32(g_.width - 1)), g_.getInt32(g_.width));
+    Value* groups =
+        g_.CreateUDiv(g_.CreateAdd(threads, g_.getInt32(g_.width - 1)), g_.getInt32(g_.width));
     g_.repeat(groups, 1, [&](Value* group) {
       g_.firstThread = g_.CreateShl(group, Log2_32(g_.width), "", true, true);
       body(g_.elementAt(saved, ArrayType::get(g_.getInt8Ty(), values_.slotBytes()), group));
@@ -162,7 +174,8 @@ class StructuredEmitter {
     values_.endRegion();
     SwitchInst* next = g_.CreateSwitch(g_.CreateLoad(g_.getInt32Ty(), reached), finished_);
     for (const BasicBlock* barrier : barriers) {
-      next->addCase(g_.getInt32(barriers.idFor(barrier)), follow({barrier, barrier->getSingleSuccessor()}));
+      next->addCase(g_.getInt32(barriers.idFor(barrier)),
+                    follow({barrier, barrier->getSingleSuccessor()}));
     }
   }
 
@@ -189,7 +202,8 @@ Function* declareEntry(Module& module, ArrayRef<Type*> parameters) {
   return entry;
 }
 
-std::uint64_t emitStructured(const Job& job, const Plan& plan, std::uint32_t threads, Module& module) {
+std::uint64_t emitStructured(const Job& job, const Plan& plan, std::uint32_t threads,
+                             Module& module) {
   LLVMContext& context = module.getContext();
   Function* entry = declareEntry(module, {PointerType::get(context, 0), Type::getInt32Ty(context)});
   return StructuredEmitter(job, plan, threads, *entry).run();

@@ -15,7 +15,8 @@ Values::Values(Group& g, const Plan& plan) : g_(g), plan_(plan) {
     for (const Instruction& value : *block) {
       if (plan.storageOf(&value) != Storage::Slot || plan.slotOwner(&value) != &value) continue;
       const Shape shape = g.shapes.shapeOf(&value);
-      const std::uint64_t partBytes = block->getDataLayout().getTypeAllocSize(g.partType(value.getType(), shape));
+      const std::uint64_t partBytes =
+          block->getDataLayout().getTypeAllocSize(g.partType(value.getType(), shape));
       slots.emplace(bit_ceil(partBytes * g.partCount(shape)), &value);
     }
   }
@@ -24,7 +25,9 @@ Values::Values(Group& g, const Plan& plan) : g_(g), plan_(plan) {
     slotOffsets_[value] = slotEnd_;
     slotEnd_ += bytes;
   }
-  if (!slots.empty()) slotEnd_ = alignTo(slotEnd_, std::clamp<std::uint64_t>(slots.rbegin()->first, 8, kSlotAlignment));
+  if (!slots.empty())
+    slotEnd_ =
+        alignTo(slotEnd_, std::clamp<std::uint64_t>(slots.rbegin()->first, 8, kSlotAlignment));
 }
 
 std::uint64_t Values::slotBytes() const { return slotEnd_; }
@@ -63,13 +66,15 @@ void Values::reachBarrier() {
 }
 
 SmallVector<Value*, 4> Values::placesOf(const Value* value) {
-  if (const auto* changed = changed_.find(value); changed != changed_.end()) return {changed->second.own};
+  if (const auto* changed = changed_.find(value); changed != changed_.end())
+    return {changed->second.own};
   const Shape shape = g_.shapes.shapeOf(value);
   Type* type = g_.partType(value->getType(), shape);
   if (plan_.storageOf(value) == Storage::Slot) {
     Value* slot = g_.CreatePtrAdd(slots_, g_.getInt64(slotOffsets_.at(plan_.slotOwner(value))));
     SmallVector<Value*, 4> places;
-    for (const unsigned part : seq(g_.partCount(shape))) places.push_back(g_.CreateConstGEP1_32(type, slot, part));
+    for (const unsigned part : seq(g_.partCount(shape)))
+      places.push_back(g_.CreateConstGEP1_32(type, slot, part));
     return places;
   }
   SmallVector<Value*, 4>& variables = variables_[value];
@@ -101,8 +106,9 @@ Lanes Values::compute(const Instruction& value, function_ref<Lanes(const Value*)
   SmallVector<Lanes, 8> operands;
   for (const Value* operand : dataOperands(value)) operands.push_back(operandOf(operand));
   const Lanes result = g_.emit(value, operands);
-  if (plan_.isTimeless(&value) && !value.getType()->isVoidTy() && all_of(result.parts, IsaPred<Constant>) &&
-      result.surelyAll == nullptr && result.surelyNone == nullptr) {
+  if (plan_.isTimeless(&value) && !value.getType()->isVoidTy() &&
+      all_of(result.parts, IsaPred<Constant>) && result.surelyAll == nullptr &&
+      result.surelyNone == nullptr) {
     constants_[&value] = result;
   }
   return result;
@@ -117,7 +123,8 @@ Lanes Values::recompute(const Value* value) {
 
   const IRBuilderBase::InsertPointGuard guard(g_);
   if (!varies) g_.SetInsertPoint(isCommon ? blockPrologue_ : groupPrologue_);
-  const Lanes result = compute(*cast<Instruction>(value), [&](const Value* x) { return recompute(x); });
+  const Lanes result =
+      compute(*cast<Instruction>(value), [&](const Value* x) { return recompute(x); });
   return memo[value] = result;
 }
 

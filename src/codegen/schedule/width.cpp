@@ -1,4 +1,5 @@
-// Chooses how many lanes to run together, by estimating the cycles that a thread costs at each width.
+// Chooses how many lanes to run together, by estimating the cycles that a thread costs at each
+// width.
 //
 // Wider groups spread the scalar work over more lanes and keep more vectors in flight, which hides
 // latency. But they spill registers, and wait longer for their slowest lane. Code that is mostly
@@ -32,7 +33,8 @@ bool isSlow(const Instruction& value) {
 }
 
 bool isFree(const Instruction& value) {
-  return isa<BitCastInst, FreezeInst, PHINode, ExtractValueInst, ReturnInst>(value) || isThreadConstant(primitiveOf(&value));
+  return isa<BitCastInst, FreezeInst, PHINode, ExtractValueInst, ReturnInst>(value) ||
+         isThreadConstant(primitiveOf(&value));
 }
 
 double latencyOf(const Instruction& value) {
@@ -44,8 +46,10 @@ double latencyOf(const Instruction& value) {
 
 // In 32-bit words.
 unsigned sizeOf(const Value& value) {
-  if (Access::is(&value)) return divideCeil(accessedType(cast<CallInst>(value))->getScalarSizeInBits(), 32);
-  const Type* type = isa<CmpInst>(value) ? cast<CmpInst>(value).getOperand(0)->getType() : value.getType();
+  if (Access::is(&value))
+    return divideCeil(accessedType(cast<CallInst>(value))->getScalarSizeInBits(), 32);
+  const Type* type =
+      isa<CmpInst>(value) ? cast<CmpInst>(value).getOperand(0)->getType() : value.getType();
   return type->getScalarSizeInBits() > 32 ? 2 : 1;
 }
 
@@ -55,11 +59,15 @@ class Profile {
   Profile(const Flow& flow, const Divergence& warp) : flow_(flow), warp_(warp) {
     for (const BasicBlock* block : flow.blocks) {
       for (const Instruction& value : *block) {
-        const bool isSource = Access::is(&value) || isa<PHINode>(value) || value.getType()->isFloatingPointTy();
-        const bool inherits = any_of(dataOperands(value), [&](const Value* x) { return erratic_.contains(x); });
+        const bool isSource =
+            Access::is(&value) || isa<PHINode>(value) || value.getType()->isFloatingPointTy();
+        const bool inherits =
+            any_of(dataOperands(value), [&](const Value* x) { return erratic_.contains(x); });
         if (warp.shapeOf(&value).isVarying() && (isSource || inherits)) erratic_.insert(&value);
-        const bool readsData = any_of(dataOperands(value), [&](const Value* x) { return data_.contains(x); });
-        if (warp.shapeOf(&value).isVarying() && (Access::is(&value) || readsData)) data_.insert(&value);
+        const bool readsData =
+            any_of(dataOperands(value), [&](const Value* x) { return data_.contains(x); });
+        if (warp.shapeOf(&value).isVarying() && (Access::is(&value) || readsData))
+          data_.insert(&value);
       }
     }
     findBodies();
@@ -71,7 +79,9 @@ class Profile {
   }
 
   // Neighbours agree least about what each has read for itself.
-  [[nodiscard]] bool dependsOnData(const BasicBlock& block) const { return data_.contains(block.getTerminator()->getOperand(0)); }
+  [[nodiscard]] bool dependsOnData(const BasicBlock& block) const {
+    return data_.contains(block.getTerminator()->getOperand(0));
+  }
 
   [[nodiscard]] bool isErratic(const Instruction& value) const { return erratic_.contains(&value); }
 
@@ -110,20 +120,23 @@ class Profile {
     DenseMap<const Value*, Depth> depths;
     double longest = 0;
     for (const Instruction* value : bodies_.lookup(loop)) {
-      const bool isCarried = loop != nullptr && isa<PHINode>(value) && value->getParent() == loop->getHeader();
+      const bool isCarried =
+          loop != nullptr && isa<PHINode>(value) && value->getParent() == loop->getHeader();
       Depth depth{0, isCarried ? 0 : -1e9};
       for (const Value* operand : dataOperands(*value)) {
         depth.any = std::max(depth.any, depths.lookup(operand).any);
         depth.carried = std::max(depth.carried, depths.lookup(operand).carried);
       }
-      if (warp_.shapeOf(value).isVarying()) depth = {depth.any + latencyOf(*value), depth.carried + latencyOf(*value)};
+      if (warp_.shapeOf(value).isVarying())
+        depth = {depth.any + latencyOf(*value), depth.carried + latencyOf(*value)};
       depths[value] = depth;
       longest = std::max(longest, depth.any * exposed);
     }
     if (loop == nullptr) return longest;
     for (const PHINode& phi : loop->getHeader()->phis()) {
       if (!warp_.shapeOf(&phi).isVarying()) continue;
-      longest = std::max(longest, depths.lookup(phi.getIncomingValueForBlock(loop->getLoopLatch())).carried);
+      longest = std::max(longest,
+                         depths.lookup(phi.getIncomingValueForBlock(loop->getLoopLatch())).carried);
     }
     return longest;
   }
@@ -134,10 +147,13 @@ class Profile {
     DenseSet<const Value*> live;
     unsigned words = 0;
     const auto use = [&](const Value* value) {
-      if (warp_.shapeOf(value).isVarying() && !value->getType()->isIntegerTy(1) && live.insert(value).second) words += sizeOf(*value);
+      if (warp_.shapeOf(value).isVarying() && !value->getType()->isIntegerTy(1) &&
+          live.insert(value).second)
+        words += sizeOf(*value);
     };
     if (loop != nullptr) {
-      for (const PHINode& phi : loop->getHeader()->phis()) use(phi.getIncomingValueForBlock(loop->getLoopLatch()));
+      for (const PHINode& phi : loop->getHeader()->phis())
+        use(phi.getIncomingValueForBlock(loop->getLoopLatch()));
     }
     unsigned most = words;
     for (const Instruction* value : reverse(body)) {
@@ -170,7 +186,9 @@ class Profile {
     if (loop != nullptr && loop->isLoopExiting(&block)) return 1;
     if (isErratic(block)) return bothWays ? 0.9 : 0.5;
     // The side that comes first is mostly the body of a guard, and the other what follows it.
-    return flow_.placeOf(branch.getSuccessor(index)) < flow_.placeOf(branch.getSuccessor(1 - index)) ? 0.8 : 0.2;
+    return flow_.placeOf(branch.getSuccessor(index)) < flow_.placeOf(branch.getSuccessor(1 - index))
+               ? 0.8
+               : 0.2;
   }
 
   const Flow& flow_;
@@ -182,9 +200,14 @@ class Profile {
 
 class Estimate {
  public:
-  Estimate(const Machine& machine, const Flow& flow, const Profile& profile, const ThreadLayout& layout, unsigned width)
-      : machine_(machine), flow_(flow), profile_(profile), shapes_(flow, width, Divergence::Scope::Group),
-        width_(width), chunks_(std::max(1.0, 4.0 * width / machine.vectorBytes)),
+  Estimate(const Machine& machine, const Flow& flow, const Profile& profile,
+           const ThreadLayout& layout, unsigned width)
+      : machine_(machine),
+        flow_(flow),
+        profile_(profile),
+        shapes_(flow, width, Divergence::Scope::Group),
+        width_(width),
+        chunks_(std::max(1.0, 4.0 * width / machine.vectorBytes)),
         maskedShare_(layout.isPadded() ? std::min(1.0, double(width) / layout.rowThreads) : 0),
         chances_(profile.chances(width > 1)) {}
 
@@ -194,7 +217,8 @@ class Estimate {
     double total = 2;
     for (const auto& [loop, body] : profile_.bodies()) {
       if (loop != nullptr) {
-        runs[loop] = runs.lookup(loop->getParentLoop()) * chances_[flow_.placeOf(loop->getLoopPreheader())] * trips(*loop);
+        runs[loop] = runs.lookup(loop->getParentLoop()) *
+                     chances_[flow_.placeOf(loop->getLoopPreheader())] * trips(*loop);
       }
       total += runs[loop] * cyclesOfTrip(loop, body);
     }
@@ -213,16 +237,21 @@ class Estimate {
   }
 
   [[nodiscard]] double cyclesOfTrip(const Loop* loop, ArrayRef<const Instruction*> body) const {
-    const double spilled = std::max(0.0, 1 - machine_.vectorRegisters / (chunks_ * (profile_.pressure(loop) + 1)));
+    const double spilled =
+        std::max(0.0, 1 - machine_.vectorRegisters / (chunks_ * (profile_.pressure(loop) + 1)));
     double work = 0;
     double instructions = 0;
     for (const Instruction* value : body) {
       const double chance = chances_[flow_.placeOf(value->getParent())];
-      const double vectors = isFree(*value) || value->getType()->isIntegerTy(1) || !shapes_.shapeOf(value).isVarying() ? 0 : chunks_ * sizeOf(*value);
+      const double vectors =
+          isFree(*value) || value->getType()->isIntegerTy(1) || !shapes_.shapeOf(value).isVarying()
+              ? 0
+              : chunks_ * sizeOf(*value);
       work += chance * (cyclesOf(*value) + spilled * kSpillCycles * vectors);
       instructions += chance * vectors * (1 + spilled);
     }
-    if (instructions > kDecodedInstructions) work *= 1 + 0.25 * std::log2(instructions / kDecodedInstructions);
+    if (instructions > kDecodedInstructions)
+      work *= 1 + 0.25 * std::log2(instructions / kDecodedInstructions);
     return std::hypot(work, profile_.latency(loop));
   }
 
@@ -230,10 +259,12 @@ class Estimate {
     if (value.isTerminator()) return cyclesOfBranch(*value.getParent());
     if (Access::is(&value)) return cyclesOfAccess(cast<CallInst>(value));
     const Shape shape = shapes_.shapeOf(&value);
-    if (isa<PHINode>(value) && shapes_.isJoin(flow_.placeOf(value.getParent()))) return chunks_ * sizeOf(value);
+    if (isa<PHINode>(value) && shapes_.isJoin(flow_.placeOf(value.getParent())))
+      return chunks_ * sizeOf(value);
     if (isFree(value) || value.getType()->isVoidTy()) return 0;
     if (!shape.isVarying()) return (isSlow(value) ? 4 : kScalarCycles) * width_ / shape.rowLanes;
-    if (value.getType()->isIntegerTy(1) && !profile_.isErratic(value)) return 2 * kScalarCycles * rowsIn(value);
+    if (value.getType()->isIntegerTy(1) && !profile_.isErratic(value))
+      return 2 * kScalarCycles * rowsIn(value);
     if (primitiveOf(&value) == Primitive::Service) return 20 * width_;
     if (isa<SExtInst, ZExtInst>(value) && value.getType()->isIntegerTy(64)) return chunks_;
     const bool isLongProduct = value.getOpcode() == Instruction::Mul && sizeOf(value) == 2;
@@ -250,7 +281,8 @@ class Estimate {
     if (!profile_.isErratic(block)) return 1;
     if (width_ > 1) return 3 + chunks_;
     const Loop* loop = flow_.loops.getLoopFor(&block);
-    return 0.5 + kMispredictCycles * (loop != nullptr && loop->isLoopExiting(&block) ? 1 / kTrips : 0.2);
+    return 0.5 +
+           kMispredictCycles * (loop != nullptr && loop->isLoopExiting(&block) ? 1 / kTrips : 0.2);
   }
 
   [[nodiscard]] double cyclesOfAccess(const CallInst& call) const {
@@ -259,7 +291,9 @@ class Estimate {
     const Shape index = access.index != nullptr ? shapes_.shapeOf(access.index) : Shape{width_};
     const bool stores = primitiveOf(&call) != Primitive::Load;
     if (primitiveOf(&call) == Primitive::Atomic) {
-      return base.isUniform(width_) && index.isUniform(width_) ? 10 + width_ : (access.isPrivate() ? 2 : 10) * width_;
+      return base.isUniform(width_) && index.isUniform(width_)
+                 ? 10 + width_
+                 : (access.isPrivate() ? 2 : 10) * width_;
     }
     if (base.isVarying() || index.isVarying()) return 6 + (stores ? 2.5 : 2.0) * width_;
     const double rows = double(width_) / std::min(base.rowLanes, index.rowLanes);
@@ -289,17 +323,14 @@ unsigned chooseWidth(const Job& job, const Flow& flow, const ThreadLayout& layou
   const unsigned size = flow.blocks[0]->getParent()->getInstructionCount();
   unsigned best = 1;
   double least = Estimate(job.machine, flow, profile, layout, 1).cycles();
-  if (getenv("WV")) errs() << "1:" << int(least*10) << " ";
   for (unsigned width = job.machine.vectorBytes / 4; width <= kMaxWidth; width *= 2) {
     const double used = threads != 0 ? double(threads) / divideCeil(threads, width) : width;
     const double cycles = Estimate(job.machine, flow, profile, layout, width).cycles() / used;
-    if (getenv("WV")) errs() << width << ":" << int(cycles*10) << " ";
     // Wider code takes longer to compile, so it has to be clearly better.
     const double added = 4.0 * size * (width - best) / job.machine.vectorBytes;
-    if (cycles * (1.03 + added / kVectorsWorthDoubling) < least) std::tie(best, least) = std::pair(width, cycles);
+    if (cycles * (1.03 + added / kVectorsWorthDoubling) < least)
+      std::tie(best, least) = std::pair(width, cycles);
   }
-  if (getenv("WV")) errs() << "-> " << best << "\n";
-  if (const char* w = getenv("W")) return atoi(w);
   return best;
 }
 

@@ -66,8 +66,7 @@ Value* Address::rowStart(unsigned lane) {
 
 Value* Address::safeRowStart(unsigned lane) {
   Value* start = rowStart(lane);
-  const bool sameAsOthers = all_equal(base_.parts) && all_equal(index_.parts) &&
-                            rowLanes == base_.shape.rowLanes && access.index == nullptr;
+  const bool sameAsOthers = all_equal(base_.parts) && access.index == nullptr;
   if (g_.isFull() || rowLanes == g_.width || sameAsOthers) return start;
   Value* slack = g_.originOf(ptx::Space::Local);
   return g_.CreateSelect(g_.CreateIsNull(g_.bitsAt(g_.mask, lane, rowLanes)), slack, start);
@@ -75,7 +74,8 @@ Value* Address::safeRowStart(unsigned lane) {
 
 Scattered Address::scattered() {
   const bool hasOneBase = access.index != nullptr && base_.shape.isUniform(g_.width);
-  Value* origin = hasOneBase ? g_.pointerTo(access.space, base_.parts[0]) : g_.originOf(access.space);
+  Value* origin =
+      hasOneBase ? g_.pointerTo(access.space, base_.parts[0]) : g_.originOf(access.space);
   origin = g_.CreatePtrAdd(origin, g_.getInt64(access.offset));
   if (access.index == nullptr) return {origin, base_, false, 1};
   if (hasOneBase) return {origin, index_, access.unsignedIndex, access.scale};
@@ -99,12 +99,16 @@ Guess Address::guess(const Scattered& places, Value* array, Value* first, Value*
   Value* chunk = g_.elementAt(array, indexType, first);
   Value* leader = g_.lowestBit(bits);
   Value* index = g_.CreateLoad(indexType, g_.elementAt(chunk, indexType, leader));
-  Value* distance = g_.CreateMul(g_.CreateZExt(leader, indexType), ConstantInt::get(indexType, step));
+  Value* distance =
+      g_.CreateMul(g_.CreateZExt(leader, indexType), ConstantInt::get(indexType, step));
   Value* expected = g_.CreateAdd(g_.CreateVectorSplat(g_.chunkLanes, g_.CreateSub(index, distance)),
                                  g_.steps(indexType, g_.chunkLanes, step));
-  Value* differs = g_.packBits(g_.CreateICmpNE(g_.loadUnaligned(expected->getType(), chunk), expected));
-  Value* back = g_.CreateMul(g_.CreateZExt(leader, g_.getInt64Ty()), g_.getInt64(-std::int64_t(laneBytes())));
-  return {g_.CreateIsNull(g_.CreateAnd(differs, bits)), g_.CreatePtrAdd(places.pointerAt(g_, index), back)};
+  Value* differs =
+      g_.packBits(g_.CreateICmpNE(g_.loadUnaligned(expected->getType(), chunk), expected));
+  Value* back =
+      g_.CreateMul(g_.CreateZExt(leader, g_.getInt64Ty()), g_.getInt64(-std::int64_t(laneBytes())));
+  return {g_.CreateIsNull(g_.CreateAnd(differs, bits)),
+          g_.CreatePtrAdd(places.pointerAt(g_, index), back)};
 }
 
 void forEachChunk(Group& g, function_ref<void(Value*, Value*)> body) {
@@ -112,7 +116,8 @@ void forEachChunk(Group& g, function_ref<void(Value*, Value*)> body) {
   g.repeat(g.getInt32(g.width), g.chunkLanes, [&](Value* first) {
     if (g.isFull()) return body(first, Constant::getAllOnesValue(chunkBits));
     if (g.chunkLanes == g.width) return body(first, g.mask);
-    Value* bits = g.CreateTrunc(g.CreateLShr(g.mask, g.CreateZExtOrTrunc(first, g.mask->getType())), chunkBits);
+    Value* bits = g.CreateTrunc(g.CreateLShr(g.mask, g.CreateZExtOrTrunc(first, g.mask->getType())),
+                                chunkBits);
     g.when(g.CreateIsNotNull(bits), [&] { body(first, bits); });
   });
 }

@@ -37,7 +37,9 @@ class Address {
 
   [[nodiscard]] unsigned laneBytes() const { return fields * fieldBytes; }
   // Whether `lanes` of its structures suit transposeQuarters().
-  [[nodiscard]] bool suitsQuarters(unsigned lanes) const { return fields > 2 && fieldBytes == 4 && lanes >= 4; }
+  [[nodiscard]] bool suitsQuarters(unsigned lanes) const {
+    return fields > 2 && fieldBytes == 4 && lanes >= 4;
+  }
   [[nodiscard]] bool isUniform() const { return rowLanes == g_.width && stride == 0; }
   // Whether all of a row can be read if one of its lanes can.
   [[nodiscard]] bool rowsAreReadable() const;

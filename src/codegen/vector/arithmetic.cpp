@@ -9,9 +9,24 @@ namespace {
 
 using namespace PatternMatch;
 
+// With AVX-512, LLVM 22's own scalar code for these can return the operand that is a NaN.
+Value* chooseNumber(Group& g, bool wantsLarger, Value* a, Value* b) {
+  Value* isNegative =
+      g.CreateIsNeg(g.CreateBitCast(a, g.getIntNTy(a->getType()->getScalarSizeInBits())));
+  Value* winsTie =
+      g.CreateAnd(g.CreateFCmpOEQ(a, b), wantsLarger ? g.CreateNot(isNegative) : isNegative);
+  Value* wins = g.CreateOr({wantsLarger ? g.CreateFCmpOGT(a, b) : g.CreateFCmpOLT(a, b), winsTie,
+                            g.CreateFCmpUNO(b, b)});
+  return g.CreateSelect(wins, a, b);
+}
+
 Value* applyIntrinsic(Group& g, const IntrinsicInst& call, Type* type, ArrayRef<Value*> x) {
   const Intrinsic::ID id = call.getIntrinsicID();
   if (!isTriviallyVectorizable(id)) internalError("the vectoriser has no rule for this", &call);
+  if ((id == Intrinsic::maximumnum || id == Intrinsic::minimumnum) && g.machine.hasMaskRegisters &&
+      !type->isVectorTy()) {
+    return chooseNumber(g, id == Intrinsic::maximumnum, x[0], x[1]);
+  }
   SmallVector<Value*, 3> arguments(x);
   for (const unsigned index : seq(call.arg_size())) {
     if (!isVectorIntrinsicWithScalarOpAtArg(id, index, nullptr)) continue;
@@ -30,7 +45,8 @@ Value* applyOperation(Group& g, const Instruction& instruction, Type* type, Arra
   if (const auto* compare = dyn_cast<CmpInst>(&instruction)) {
     return g.CreateCmp(compare->getPredicate(), x[0], x[1]);
   }
-  if (const auto* call = dyn_cast<IntrinsicInst>(&instruction)) return applyIntrinsic(g, *call, type, x);
+  if (const auto* call = dyn_cast<IntrinsicInst>(&instruction))
+    return applyIntrinsic(g, *call, type, x);
   switch (opcode) {
     case Instruction::FNeg: return g.CreateFNeg(x[0]);
     case Instruction::Select: return g.CreateSelect(x[0], x[1], x[2]);
@@ -46,7 +62,8 @@ Value* apply(Group& g, const Instruction& instruction, Type* type, ArrayRef<Valu
   return Constant::replaceUndefsWith(folded, Constant::getNullValue(type->getScalarType()));
 }
 
-Lanes emitRows(Group& g, const Instruction& instruction, const Shape& shape, ArrayRef<Lanes> operands) {
+Lanes emitRows(Group& g, const Instruction& instruction, const Shape& shape,
+               ArrayRef<Lanes> operands) {
   Lanes result{instruction.getType(), shape};
   const APInt* kept = nullptr;
   const bool basesVanish = match(&instruction, m_And(m_Value(), m_APInt(kept))) &&

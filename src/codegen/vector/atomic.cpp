@@ -61,22 +61,27 @@ class Atomic {
   }
 
   SmallVector<Value*, 2> valuesAt(Value* lane) const {
-    return SmallVector<Value*, 2>(map_range(readers_, [&](const LaneReader& each) { return each.at(lane); }));
+    return SmallVector<Value*, 2>(
+        map_range(readers_, [&](const LaneReader& each) { return each.at(lane); }));
   }
 
   // A GPU flushes denormals when it adds floats in global memory, and has a single NaN.
   Value* addFloats(Value* old, Value* value) {
     if (!type_->isFloatTy()) return g_.CreateFAdd(old, value);
     const auto exactly = [&] {
-      const auto flush = [&](Value* x) { return address_.access.isPrivate() ? x : flushDenormal(g_, x); };
+      const auto flush = [&](Value* x) {
+        return address_.access.isPrivate() ? x : flushDenormal(g_, x);
+      };
       Value* first = flush(old);
       Value* sum = flush(g_.CreateFAdd(first, flush(value)));
-      return g_.CreateSelect(g_.CreateFCmpUNO(sum, sum), g_.CreateBitCast(g_.getInt32(0x7FFFFFFF), type_), sum);
+      return g_.CreateSelect(g_.CreateFCmpUNO(sum, sum),
+                             g_.CreateBitCast(g_.getInt32(0x7FFFFFFF), type_), sum);
     };
     // A denormal is lost in the rounding of any sum this large.
     Value* sum = g_.CreateFAdd(old, value);
     Value* size = g_.CreateUnaryIntrinsic(Intrinsic::fabs, sum);
-    return g_.choose(g_.CreateFCmpOGT(size, ConstantFP::get(type_, 0x1p-100)), [&] { return sum; }, exactly);
+    return g_.choose(
+        g_.CreateFCmpOGT(size, ConstantFP::get(type_, 0x1p-100)), [&] { return sum; }, exactly);
   }
 
   Value* combine(Value* old, ArrayRef<Value*> x) {
@@ -158,7 +163,9 @@ class Atomic {
     }
     readValues();
     Value* seen = g_.scratch();
-    const auto loadSeen = [&] { return g_.loadUnaligned(FixedVectorType::get(type_, g_.width), seen); };
+    const auto loadSeen = [&] {
+      return g_.loadUnaligned(FixedVectorType::get(type_, g_.width), seen);
+    };
     if (op_ == AtomicOp::Add) {
       Value* old = apply(pointer, {runThrough(Constant::getNullValue(type_), seen)});
       return g_.varying(g_.CreateAdd(loadSeen(), g_.CreateVectorSplat(g_.width, old)));

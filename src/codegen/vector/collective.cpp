@@ -13,7 +13,8 @@ Lanes shuffle(Group& g, const Lanes& value, const Lanes& source, Value* present)
   const auto inWarp = [&](Value* lane) { return g.CreateAnd(lane, kWarpLanes - 1); };
   if (source.shape.isLevel()) {
     Lanes result{value.type, {source.shape.rowLanes}};
-    for (Value* lane : source.parts) result.parts.push_back(g.CreateExtractElement(vector, inWarp(lane)));
+    for (Value* lane : source.parts)
+      result.parts.push_back(g.CreateExtractElement(vector, inWarp(lane)));
     return result;
   }
   Value* sources = inWarp(g.vectorOf(source));
@@ -30,7 +31,8 @@ Lanes shuffle(Group& g, const Lanes& value, const Lanes& source, Value* present)
     Value* own = g.elementAt(lanes, source.type, first);
     for (const unsigned lane : seq(g.chunkLanes)) {
       Value* from = g.CreateLoad(source.type, g.elementAt(own, source.type, g.getInt32(lane)));
-      chunk = g.CreateInsertElement(chunk, g.CreateLoad(value.type, g.elementAt(values, value.type, from)), lane);
+      chunk = g.CreateInsertElement(
+          chunk, g.CreateLoad(value.type, g.elementAt(values, value.type, from)), lane);
     }
     g.storeUnaligned(chunk, g.elementAt(results, value.type, first));
   });
@@ -49,7 +51,9 @@ Lanes matchLanes(Group& g, const Lanes& value, Value* present) {
 Lanes reduceMembers(Group& g, Intrinsic::ID reduction, const Lanes& value, const Lanes& members,
                     Value* present) {
   Value* vector = g.vectorOf(value);
-  const auto among = [&](Value* bits) { return reduceLanes(g, reduction, vector, g.CreateAnd(bits, present)); };
+  const auto among = [&](Value* bits) {
+    return reduceLanes(g, reduction, vector, g.CreateAnd(bits, present));
+  };
   if (members.shape.isUniform(g.width)) return g.uniform(among(members.parts[0]));
   const LaneReader masks(g, members);
   return mapLanes(g, value.type, [&](Value* lane) { return among(masks.at(lane)); });
@@ -59,7 +63,8 @@ Lanes reduceMembers(Group& g, Intrinsic::ID reduction, const Lanes& value, const
 
 Value* reduceLanes(Group& g, Intrinsic::ID reduction, Value* vector, Value* bits) {
   Value* identity = getReductionIdentity(reduction, vector->getType()->getScalarType(), {});
-  return g.CreateUnaryIntrinsic(reduction, g.blend(bits, vector, g.CreateVectorSplat(g.width, identity)));
+  return g.CreateUnaryIntrinsic(reduction,
+                                g.blend(bits, vector, g.CreateVectorSplat(g.width, identity)));
 }
 
 Lanes emitCollective(Group& g, const CallInst& call, ArrayRef<Lanes> operands) {
@@ -75,7 +80,8 @@ Lanes emitCollective(Group& g, const CallInst& call, ArrayRef<Lanes> operands) {
     case Primitive::Ballot: return g.uniform(g.CreateAnd(g.bitsOf(value), present));
     case Primitive::Match: return matchLanes(g, value, present);
     case Primitive::WarpReduce:
-      return reduceMembers(g, Intrinsic::ID(constantArgument(call, 2)), value, operands[0], present);
+      return reduceMembers(g, Intrinsic::ID(constantArgument(call, 2)), value, operands[0],
+                           present);
     default: return {};
   }
 }

@@ -35,16 +35,23 @@ class Divider {
     Value* below = g_.CreateSub(divisor, ConstantInt::get(b.type, 1));
     Value* isPower = g_.CreateAnd(g_.CreateIsNull(g_.CreateAnd(divisor, below)),
                                   g_.CreateICmpSGT(divisor, Constant::getNullValue(b.type)));
-    return g_.choose(isPower, [&] { return divideByPowerOfTwo(x, divisor, below); }, [&] { return divideAny(a, b, x, y); });
+    return g_.choose(
+        isPower, [&] { return divideByPowerOfTwo(x, divisor, below); },
+        [&] { return divideAny(a, b, x, y); });
   }
 
  private:
   Value* divideByPowerOfTwo(Value* x, Value* divisor, Value* below) {
     Value* lowBits = g_.CreateVectorSplat(g_.width, below);
     Value* raised = x;  // So that negative quotients round towards zero.
-    if (isSigned_) raised = g_.CreateAdd(x, g_.CreateAnd(g_.CreateAShr(x, x->getType()->getScalarSizeInBits() - 1), lowBits));
-    if (isRemainder_) return isSigned_ ? g_.CreateSub(x, g_.CreateAnd(raised, g_.CreateNot(lowBits))) : g_.CreateAnd(x, lowBits);
-    Value* count = g_.CreateVectorSplat(g_.width, g_.CreateBinaryIntrinsic(Intrinsic::cttz, divisor, g_.getTrue()));
+    if (isSigned_)
+      raised = g_.CreateAdd(
+          x, g_.CreateAnd(g_.CreateAShr(x, x->getType()->getScalarSizeInBits() - 1), lowBits));
+    if (isRemainder_)
+      return isSigned_ ? g_.CreateSub(x, g_.CreateAnd(raised, g_.CreateNot(lowBits)))
+                       : g_.CreateAnd(x, lowBits);
+    Value* count = g_.CreateVectorSplat(
+        g_.width, g_.CreateBinaryIntrinsic(Intrinsic::cttz, divisor, g_.getTrue()));
     return isSigned_ ? g_.CreateAShr(raised, count) : g_.CreateLShr(raised, count);
   }
 
@@ -59,13 +66,14 @@ class Divider {
       return g_.choose(allBelow(x, y, 31), inDoubles, [&] { return divideEach(a, b); });
     }
     if (b.shape.isUniform(g_.width)) return inDoubles();
-    return g_.choose(allBelow(x, y, kFloatExactBits), [&] { return exactly(g_.getFloatTy(), true); },
-                     inDoubles);
+    return g_.choose(
+        allBelow(x, y, kFloatExactBits), [&] { return exactly(g_.getFloatTy(), true); }, inDoubles);
   }
 
   Value* allBelow(Value* x, Value* y, unsigned bits) {
     Value* high = g_.CreateLShr(g_.CreateOr(x, y), bits);
-    return g_.CreateIsNull(g_.CreateOrReduce(g_.blend(g_.mask, high, Constant::getNullValue(x->getType()))));
+    return g_.CreateIsNull(
+        g_.CreateOrReduce(g_.blend(g_.mask, high, Constant::getNullValue(x->getType()))));
   }
 
   // Small operands are known to be non-negative 32-bit integers.
@@ -79,7 +87,8 @@ class Divider {
     Value* quotient = nullptr;
     if (divisor.shape.isUniform(g_.width) && real->isDoubleTy()) {
       // Enlarging the reciprocal a little makes up for its rounding when the division is exact.
-      Value* reciprocal = g_.CreateFDiv(ConstantFP::get(real, 1 + 0x1p-40), toReal(divisor.parts[0]));
+      Value* reciprocal =
+          g_.CreateFDiv(ConstantFP::get(real, 1 + 0x1p-40), toReal(divisor.parts[0]));
       quotient = g_.CreateFMul(dividend, g_.CreateVectorSplat(g_.width, reciprocal));
     } else {
       quotient = g_.CreateFDiv(dividend, toReal(g_.vectorOf(divisor)));

@@ -125,8 +125,9 @@ Value* Group::unpackBits(Value* bits) {
   for (unsigned first = 0; first < count; first += 32) {
     const unsigned lanes = std::min(count, 32U);
     Value* word = CreateZExtOrTrunc(CreateLShr(bits, first), getInt32Ty());
-    Constant* shifts = ConstantExpr::getSub(ConstantInt::get(steps(getInt32Ty(), lanes, 1)->getType(), 31),
-                                            steps(getInt32Ty(), lanes, 1));
+    Constant* shifts =
+        ConstantExpr::getSub(ConstantInt::get(steps(getInt32Ty(), lanes, 1)->getType(), 31),
+                             steps(getInt32Ty(), lanes, 1));
     words.push_back(CreateShl(CreateVectorSplat(lanes, word), shifts));
   }
   return CreateIsNeg(join(words));
@@ -138,7 +139,8 @@ Value* Group::bitsAt(Value* bits, unsigned first, unsigned count) {
 
 // Zero has a lowest bit too, though not a meaningful one.
 Value* Group::lowestBit(Value* bits) {
-  Value* word = CreateZExt(bits, bits->getType()->getIntegerBitWidth() > 32 ? getInt64Ty() : getInt32Ty());
+  Value* word =
+      CreateZExt(bits, bits->getType()->getIntegerBitWidth() > 32 ? getInt64Ty() : getInt32Ty());
   if (auto* known = dyn_cast<ConstantInt>(word)) return getInt32(known->getValue().countr_zero());
   return CreateTrunc(CreateBinaryIntrinsic(Intrinsic::cttz, word, getFalse()), getInt32Ty());
 }
@@ -271,7 +273,8 @@ Value* Group::scratch() {
 
 Value* Group::spill(Value* vector, StringRef purpose) {
   Value* array = scratch();
-  if (!purpose.empty() && !array->getName().contains(purpose)) array->setName(array->getName() + purpose + ".");
+  if (!purpose.empty() && !array->getName().contains(purpose))
+    array->setName(array->getName() + purpose + ".");
   storeUnaligned(vector, array);
   return array;
 }
@@ -294,7 +297,8 @@ Value* Group::loadOnce(Value* from, Type* type, size_t offset) {
   Value*& loaded = loadedOnce_[{from, type, offset}];
   if (loaded != nullptr) return loaded;
   IRBuilder<> entry(entryEnd_);
-  LoadInst* load = entry.CreateAlignedLoad(type, entry.CreatePtrAdd(from, getInt64(offset)), Align(1));
+  LoadInst* load =
+      entry.CreateAlignedLoad(type, entry.CreatePtrAdd(from, getInt64(offset)), Align(1));
   load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(getContext(), {}));
   return loaded = load;
 }
@@ -329,12 +333,15 @@ Value* Group::originOf(ptx::Space space) {
 // A parameter is added to the origin once, at the entry, which leaves x86 a simple operand.
 Value* Group::pointerTo(ptx::Space space, Value* address) {
   using namespace PatternMatch;
-  const auto isEarly = [&](Value* x) { return isa<LoadInst>(x) && cast<LoadInst>(x)->getParent() == entryEnd_->getParent(); };
+  const auto isEarly = [&](Value* x) {
+    return isa<LoadInst>(x) && cast<LoadInst>(x)->getParent() == entryEnd_->getParent();
+  };
   Value* origin = originOf(space);
   Value* start = address;
   Value* rest = getInt64(0);
   if (match(address, m_Add(m_Value(start), m_Value(rest))) && isEarly(rest)) std::swap(start, rest);
-  if (!isEarly(start) || !address->getType()->isIntegerTy(64)) return CreatePtrAdd(origin, CreateSExt(address, getInt64Ty()));
+  if (!isEarly(start) || !address->getType()->isIntegerTy(64))
+    return CreatePtrAdd(origin, CreateSExt(address, getInt64Ty()));
   Value*& pointer = loadedOnce_[{start, origin->getType(), 0}];
   if (pointer == nullptr) {
     IRBuilder<> entry(entryEnd_);
@@ -348,7 +355,8 @@ Value* Group::callService(ArrayRef<Value*> arguments) {
   append_range(all, arguments);
   all.resize(6, getInt64(0));
   const SmallVector<Type*> types(map_range(all, [](Value* each) { return each->getType(); }));
-  Value* service = CreateLoad(getPtrTy(), CreatePtrAdd(context(), getInt64(offsetof(BlockContext, service))));
+  Value* service =
+      CreateLoad(getPtrTy(), CreatePtrAdd(context(), getInt64(offsetof(BlockContext, service))));
   return CreateCall(FunctionType::get(getInt64Ty(), types, false), service, all);
 }
 

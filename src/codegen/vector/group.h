@@ -135,8 +135,6 @@ Lanes emitLoad(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
 void emitPrefetch(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
 void emitStore(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
 Lanes emitSwizzled(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
-// Gives lane l of a vector or a mask what lane l ^ swizzle has. `swizzle` is below `limit`.
-Value* swapLanes(Group& g, Value* lanes, Value* swizzle, unsigned limit);
 // In four vectors, transposes each square of four elements by four.
 SmallVector<Value*, 4> transposeQuarters(Group& g, ArrayRef<Value*> rows);
 Lanes emitAtomic(Group& g, const CallInst& call, ArrayRef<Lanes> operands);

@@ -45,7 +45,9 @@ Lanes emitRowStart(Lanes value) {
 
 Lanes emitEveryLane(Group& g, const Lanes& predicate) {
   if (predicate.shape.isUniform(g.width)) return predicate;
-  const auto look = [&] { return g.CreateICmpEQ(g.CreateAnd(g.bitsOf(predicate), g.mask), g.mask); };
+  const auto look = [&] {
+    return g.CreateICmpEQ(g.CreateAnd(g.bitsOf(predicate), g.mask), g.mask);
+  };
   if (predicate.surelyAll == nullptr) return g.uniform(look());
   // With all lanes running, the shortcut misses only where a row wraps around, and a miss is safe.
   if (g.isFull()) return g.uniform(predicate.surelyAll);
@@ -57,7 +59,8 @@ Lanes threadNumbers(const Group& g, Value* first) {
 }
 
 Lanes dispatch(Group& g, const Instruction& instruction, ArrayRef<Lanes> x) {
-  if (const auto* extract = dyn_cast<ExtractValueInst>(&instruction)) return emitField(*extract, x[0]);
+  if (const auto* extract = dyn_cast<ExtractValueInst>(&instruction))
+    return emitField(*extract, x[0]);
   if (instruction.isIntDivRem() && !isa<ConstantInt>(instruction.getOperand(1))) {
     return emitDivide(g, Instruction::BinaryOps(instruction.getOpcode()), x[0], x[1]);
   }
@@ -70,7 +73,8 @@ Lanes dispatch(Group& g, const Instruction& instruction, ArrayRef<Lanes> x) {
   switch (primitive) {
     case Primitive::Thread: return threadNumbers(g, g.firstThread);
     case Primitive::Lane: return threadNumbers(g, g.getInt32(0));
-    case Primitive::Context: return g.uniform(g.contextField(call.getType(), constantArgument(call, 0)));
+    case Primitive::Context:
+      return g.uniform(g.contextField(call.getType(), constantArgument(call, 0)));
     case Primitive::Param: return g.uniform(g.parameter(call.getType(), constantArgument(call, 0)));
     case Primitive::Divide:
       return emitDivide(g, Instruction::BinaryOps(constantArgument(call, 2)), x[0], x[1]);

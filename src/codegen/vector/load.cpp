@@ -39,7 +39,8 @@ class Loader {
     }
     Lanes result{nullptr, {address_.rowLanes}};
     for (const unsigned field : seq(address_.fields)) {
-      for (Value* start : starts) result.parts.push_back(read(type_, start, field * address_.fieldBytes));
+      for (Value* start : starts)
+        result.parts.push_back(read(type_, start, field * address_.fieldBytes));
     }
     return result;
   }
@@ -49,7 +50,8 @@ class Loader {
     for (const int field : seq(address_.fields)) {
       SmallVector<int> picks;
       for (const int lane : seq(lanes)) picks.push_back(first + lane * stride + field);
-      fields.push_back(stride == 1 && address_.fields == 1 ? all : g_.CreateShuffleVector(all, picks));
+      fields.push_back(stride == 1 && address_.fields == 1 ? all
+                                                           : g_.CreateShuffleVector(all, picks));
     }
     return fields;
   }
@@ -57,11 +59,14 @@ class Loader {
   // `stride` counts fields.
   Fields loadSpan(Value* start, unsigned lanes, int stride) {
     if (stride == 4 && address_.suitsQuarters(lanes)) {
-      return loadEach(lanes, [&](unsigned lane) { return g_.CreatePtrAdd(start, g_.getInt64(16 * lane)); });
+      return loadEach(
+          lanes, [&](unsigned lane) { return g_.CreatePtrAdd(start, g_.getInt64(16 * lane)); });
     }
     const int before = stride < 0 ? -stride * int(lanes - 1) : 0;
-    const unsigned length = std::abs(stride) * lanes + std::max(0, int(address_.fields) - std::abs(stride));
-    Value* all = read(FixedVectorType::get(type_, length), start, -before * std::int64_t(address_.fieldBytes));
+    const unsigned length =
+        std::abs(stride) * lanes + std::max(0, int(address_.fields) - std::abs(stride));
+    Value* all = read(FixedVectorType::get(type_, length), start,
+                      -before * std::int64_t(address_.fieldBytes));
     return pickFields(all, lanes, before, stride);
   }
 
@@ -78,7 +83,8 @@ class Loader {
     for (const unsigned lane : seq(lanes)) {
       structures.push_back(read(FixedVectorType::get(type_, padded), pointerOf(lane)));
     }
-    if (!address_.suitsQuarters(lanes)) return pickFields(g_.join(structures), lanes, 0, int(padded));
+    if (!address_.suitsQuarters(lanes))
+      return pickFields(g_.join(structures), lanes, 0, int(padded));
     Fields rows;
     for (const unsigned row : seq(4)) {
       SmallVector<Value*> quarters;
@@ -94,7 +100,8 @@ class Loader {
     const std::int64_t stride = address_.stride;
     const std::int64_t bytes = address_.fieldBytes;
     const bool isNear = stride % bytes == 0 && std::abs(stride / bytes) <= kMaxShuffledStride;
-    const unsigned lanes = stride == bytes ? address_.rowLanes : std::min(address_.rowLanes, g_.chunkLanes);
+    const unsigned lanes =
+        stride == bytes ? address_.rowLanes : std::min(address_.rowLanes, g_.chunkLanes);
     SmallVector<SmallVector<Value*>, 4> pieces(address_.fields);
     for (unsigned row = 0; row < g_.width; row += address_.rowLanes) {
       Value* start = address_.safeRowStart(row);
@@ -102,8 +109,9 @@ class Loader {
         return g_.CreatePtrAdd(start, g_.getInt64(std::uint64_t(stride) * lane));
       };
       for (unsigned first = 0; first < address_.rowLanes; first += lanes) {
-        const Fields fields = isNear ? loadSpan(pointerOf(first), lanes, int(stride / bytes))
-                                     : loadEach(lanes, [&](unsigned lane) { return pointerOf(first + lane); });
+        const Fields fields =
+            isNear ? loadSpan(pointerOf(first), lanes, int(stride / bytes))
+                   : loadEach(lanes, [&](unsigned lane) { return pointerOf(first + lane); });
         for (auto [piece, field] : zip(pieces, fields)) piece.push_back(field);
       }
     }
@@ -114,10 +122,11 @@ class Loader {
     Type* indexType = places.indices.type;
     const unsigned lanes = g_.chunkLanes;
     if (gathersInHardware()) {
-      Value* pointers = places.pointerAt(g_, g_.loadUnaligned(FixedVectorType::get(indexType, lanes), indices));
+      Value* pointers =
+          places.pointerAt(g_, g_.loadUnaligned(FixedVectorType::get(indexType, lanes), indices));
       Type* vector = FixedVectorType::get(type_, lanes);
-      return {g_.CreateMaskedGather(vector, pointers, Align(address_.fieldBytes), g_.unpackBits(bits),
-                                    Constant::getNullValue(vector))};
+      return {g_.CreateMaskedGather(vector, pointers, Align(address_.fieldBytes),
+                                    g_.unpackBits(bits), Constant::getNullValue(vector))};
     }
     return loadEach(lanes, [&](unsigned lane) {
       // Volatile, or LLVM would take each index out of the vector again, which is slower.
@@ -137,7 +146,8 @@ class Loader {
     Value* all = g_.vectorOf(places.indices);
     Value* indices = g_.spill(all, "gather");
     if (!g_.isFull() && !gathersInHardware()) {
-      Value* valid = g_.CreateLoad(indexType, g_.elementAt(indices, indexType, g_.lowestBit(g_.mask)));
+      Value* valid =
+          g_.CreateLoad(indexType, g_.elementAt(indices, indexType, g_.lowestBit(g_.mask)));
       g_.storeUnaligned(g_.blend(g_.mask, all, g_.CreateVectorSplat(g_.width, valid)), indices);
     }
     Fields results(address_.fields);
@@ -149,12 +159,17 @@ class Loader {
           g_.storeUnaligned(field, g_.elementAt(result, type_, first));
         }
       };
-      const auto each = [&] { keep(gatherChunk(places, g_.elementAt(indices, indexType, first), bits)); };
+      const auto each = [&] {
+        keep(gatherChunk(places, g_.elementAt(indices, indexType, first), bits));
+      };
       if (!guesses) return each();
       const Guess guess = address_.guess(places, indices, first, bits);
-      g_.when(guess.holds, [&] { keep(loadSpan(guess.start, g_.chunkLanes, int(address_.fields))); }, each);
+      g_.when(
+          guess.holds, [&] { keep(loadSpan(guess.start, g_.chunkLanes, int(address_.fields))); },
+          each);
     });
-    for (Value*& result : results) result = g_.loadUnaligned(FixedVectorType::get(type_, g_.width), result);
+    for (Value*& result : results)
+      result = g_.loadUnaligned(FixedVectorType::get(type_, g_.width), result);
     return results;
   }
 
@@ -179,9 +194,11 @@ void emitPrefetch(Group& g, const CallInst& call, ArrayRef<Lanes> operands) {
   Address address(g, call, operands);
   for (unsigned row = 0; row < g.width && address.rowLanes != 0; row += address.rowLanes) {
     Value* start = address.rowStart(row);
-    for (std::int64_t offset = 0; offset < address.stride * address.rowLanes; offset += kLineBytes) {
-      g.CreateIntrinsic(Intrinsic::prefetch, {g.getPtrTy()},
-                        {g.CreatePtrAdd(start, g.getInt64(offset)), g.getInt32(0), g.getInt32(3), g.getInt32(1)});
+    for (std::int64_t offset = 0; offset < address.stride * address.rowLanes;
+         offset += kLineBytes) {
+      g.CreateIntrinsic(
+          Intrinsic::prefetch, {g.getPtrTy()},
+          {g.CreatePtrAdd(start, g.getInt64(offset)), g.getInt32(0), g.getInt32(3), g.getInt32(1)});
     }
   }
 }

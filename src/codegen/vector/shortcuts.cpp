@@ -63,7 +63,8 @@ Tests compareRows(Group& g, CmpInst::Predicate predicate, const Lanes& x, const 
     Tests tests{g.CreateICmp(predicate, below ? high : low, limit),
                 g.CreateICmp(CmpInst::getInversePredicate(predicate), below ? low : high, limit)};
     if (x.shape.neverCarries()) return tests;
-    Value* noWrap = CmpInst::isSigned(predicate) ? g.CreateICmpSLE(low, high) : g.CreateICmpULE(low, high);
+    Value* noWrap =
+        CmpInst::isSigned(predicate) ? g.CreateICmpSLE(low, high) : g.CreateICmpULE(low, high);
     return Tests{both(g, tests.all, noWrap), both(g, tests.none, noWrap)};
   });
 }

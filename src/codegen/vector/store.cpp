@@ -47,9 +47,11 @@ class Storer {
       for (Value* vector : vectors_) fields.push_back(g_.slice(vector, lane, piece));
       if (fields.size() == 4 && address_.suitsQuarters(piece)) {
         const auto rows = transposeQuarters(g_, fields);
-        for (const unsigned own : seq(piece)) pieces.push_back(g_.slice(rows[own % 4], own / 4 * 4, 4));
+        for (const unsigned own : seq(piece))
+          pieces.push_back(g_.slice(rows[own % 4], own / 4 * 4, 4));
       } else if (fields.size() > 1) {
-        pieces.push_back(g_.CreateShuffleVector(g_.join(fields), createInterleaveMask(piece, fields.size())));
+        pieces.push_back(
+            g_.CreateShuffleVector(g_.join(fields), createInterleaveMask(piece, fields.size())));
       } else {
         pieces.push_back(fields[0]);
       }
@@ -65,7 +67,8 @@ class Storer {
   }
 
   [[nodiscard]] bool masksInHardware() const {
-    return g_.machine.hasMaskRegisters || (g_.machine.hasFastMaskedStore && address_.fieldBytes >= 4);
+    return g_.machine.hasMaskRegisters ||
+           (g_.machine.hasFastMaskedStore && address_.fieldBytes >= 4);
   }
 
   void blendInto(Value* start, Value* data, Value* bits) {
@@ -84,9 +87,10 @@ class Storer {
     }
     Value* start = address_.rowStart(row);
     if (address_.rowLanes == g_.width) return copyLanes(start, data, bits);
-    g_.when(g_.CreateICmpEQ(bits, Constant::getAllOnesValue(bits->getType())),
-            [&] { write(data, start); },
-            [&] { g_.when(g_.CreateIsNotNull(bits), [&] { copyLanes(start, data, bits); }); });
+    g_.when(
+        g_.CreateICmpEQ(bits, Constant::getAllOnesValue(bits->getType())),
+        [&] { write(data, start); },
+        [&] { g_.when(g_.CreateIsNotNull(bits), [&] { copyLanes(start, data, bits); }); });
   }
 
   // Lanes that run side by side go in vectors, the last of which may overlap the one before.
@@ -94,25 +98,31 @@ class Storer {
     if (staging_ == nullptr) staging_ = g_.scratch();
     g_.storeUnaligned(data, staging_);
     const auto copy = [&](Value* lane, unsigned lanes) {
-      Value* offset = g_.CreateMul(g_.CreateZExt(lane, g_.getInt64Ty()), g_.getInt64(address_.laneBytes()));
+      Value* offset =
+          g_.CreateMul(g_.CreateZExt(lane, g_.getInt64Ty()), g_.getInt64(address_.laneBytes()));
       Type* type = FixedVectorType::get(address_.type, lanes * address_.fields);
-      write(g_.loadUnaligned(type, g_.CreatePtrAdd(staging_, offset)), g_.CreatePtrAdd(start, offset));
+      write(g_.loadUnaligned(type, g_.CreatePtrAdd(staging_, offset)),
+            g_.CreatePtrAdd(start, offset));
     };
     const auto oneByOne = [&] { g_.forEachBit(bits, [&](Value* lane) { copy(lane, 1); }); };
     const unsigned unit = std::min(g_.chunkLanes, address_.rowLanes / 2);
     if (unit < 4) return oneByOne();
 
     Value* first = g_.lowestBit(bits);
-    Value* run = g_.CreateLShr(g_.CreateZExt(bits, g_.getInt64Ty()), g_.CreateZExt(first, g_.getInt64Ty()));
+    Value* run =
+        g_.CreateLShr(g_.CreateZExt(bits, g_.getInt64Ty()), g_.CreateZExt(first, g_.getInt64Ty()));
     Value* unbroken = g_.CreateIsNull(g_.CreateAnd(run, g_.CreateAdd(run, g_.getInt64(1))));
     Value* isLong = g_.CreateICmpUGE(run, g_.getInt64(maxUIntN(unit)));
-    g_.when(g_.CreateAnd(unbroken, isLong), [&] {
-      Value* last = g_.CreateSub(g_.highestBit(bits), g_.getInt32(unit - 1));
-      for (unsigned lane = 0; lane < address_.rowLanes; lane += unit) {
-        Value* from = g_.CreateBinaryIntrinsic(Intrinsic::smax, g_.getInt32(lane), first);
-        copy(g_.CreateBinaryIntrinsic(Intrinsic::smin, from, last), unit);
-      }
-    }, oneByOne);
+    g_.when(
+        g_.CreateAnd(unbroken, isLong),
+        [&] {
+          Value* last = g_.CreateSub(g_.highestBit(bits), g_.getInt32(unit - 1));
+          for (unsigned lane = 0; lane < address_.rowLanes; lane += unit) {
+            Value* from = g_.CreateBinaryIntrinsic(Intrinsic::smax, g_.getInt32(lane), first);
+            copy(g_.CreateBinaryIntrinsic(Intrinsic::smin, from, last), unit);
+          }
+        },
+        oneByOne);
   }
 
   void storeStrided(unsigned row) {
@@ -138,8 +148,9 @@ class Storer {
     const auto dataAt = [&](Value* lane, unsigned lanes) {
       const unsigned length = lanes * address_.fields;
       Value* place = g_.elementAt(data, ArrayType::get(address_.type, address_.fields), lane);
-      return g_.CreateAlignedLoad(length == 1 ? address_.type : FixedVectorType::get(address_.type, length),
-                                  place, Align(1), length == 1);
+      return g_.CreateAlignedLoad(
+          length == 1 ? address_.type : FixedVectorType::get(address_.type, length), place,
+          Align(1), length == 1);
     };
     const auto storeLane = [&](Value* lane) {
       Value* index = g_.CreateLoad(indexType, g_.elementAt(indices, indexType, lane), true);
@@ -149,17 +160,23 @@ class Storer {
     if (!address_.isWorthGuessing(places)) return g_.forEachLane(storeLane, true);
 
     forEachChunk(g_, [&](Value* first, Value* bits) {
-      const auto storeOwn = [&](Value* lane) { storeLane(g_.CreateAdd(first, lane, "", true, true)); };
+      const auto storeOwn = [&](Value* lane) {
+        storeLane(g_.CreateAdd(first, lane, "", true, true));
+      };
       const Guess guess = address_.guess(places, indices, first, bits);
       const bool blends = !g_.isFull() && address_.access.isPrivate();
-      Value* complete = blends ? g_.getTrue() : g_.CreateICmpEQ(bits, Constant::getAllOnesValue(bits->getType()));
-      g_.when(g_.CreateAnd(guess.holds, complete), [&] {
-        Value* chunk = dataAt(first, g_.chunkLanes);
-        blends ? blendInto(guess.start, chunk, bits) : write(chunk, guess.start);
-      }, [&] {
-        if (!g_.isFull()) return g_.forEachBit(bits, storeOwn);
-        for (const unsigned lane : seq(g_.chunkLanes)) storeOwn(g_.getInt32(lane));
-      });
+      Value* complete =
+          blends ? g_.getTrue() : g_.CreateICmpEQ(bits, Constant::getAllOnesValue(bits->getType()));
+      g_.when(
+          g_.CreateAnd(guess.holds, complete),
+          [&] {
+            Value* chunk = dataAt(first, g_.chunkLanes);
+            blends ? blendInto(guess.start, chunk, bits) : write(chunk, guess.start);
+          },
+          [&] {
+            if (!g_.isFull()) return g_.forEachBit(bits, storeOwn);
+            for (const unsigned lane : seq(g_.chunkLanes)) storeOwn(g_.getInt32(lane));
+          });
     });
   }
 

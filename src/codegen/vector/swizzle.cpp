@@ -9,7 +9,8 @@ namespace {
 Value* swapBits(Group& g, Value* bits, unsigned distance) {
   APInt lower(g.width, 0);
   for (const unsigned lane : seq(g.width)) lower.setBitVal(lane, (lane & distance) == 0);
-  return g.CreateOr(g.CreateShl(g.CreateAnd(bits, lower), distance), g.CreateAnd(g.CreateLShr(bits, distance), lower));
+  return g.CreateOr(g.CreateShl(g.CreateAnd(bits, lower), distance),
+                    g.CreateAnd(g.CreateLShr(bits, distance), lower));
 }
 
 Value* swapElements(Group& g, Value* vector, unsigned distance) {
@@ -18,24 +19,28 @@ Value* swapElements(Group& g, Value* vector, unsigned distance) {
   return g.CreateShuffleVector(vector, picks);
 }
 
-}  // namespace
-
-Value* swapLanes(Group& g, Value* lanes, Value* swizzle, unsigned limit) {
+// Gives lane l of a vector or a mask what lane l ^ swizzle has.
+Value* swapLanes(Group& g, Value* lanes, Value* swizzle) {
   if (lanes == g.allLanes()) return lanes;
   const auto swapAll = [&] {
     Value* result = lanes;
-    for (unsigned distance = 1; distance < limit; distance *= 2) {
-      const auto swap = [&] { return (lanes->getType()->isVectorTy() ? swapElements : swapBits)(g, result, distance); };
-      result = g.choose(g.CreateIsNull(g.CreateAnd(swizzle, distance)), [&] { return result; }, swap);
+    for (unsigned distance = 1; distance < g.chunkLanes; distance *= 2) {
+      const auto swap = [&] {
+        return (lanes->getType()->isVectorTy() ? swapElements : swapBits)(g, result, distance);
+      };
+      result =
+          g.choose(g.CreateIsNull(g.CreateAnd(swizzle, distance)), [&] { return result; }, swap);
     }
     return result;
   };
   return g.choose(g.CreateIsNull(swizzle), [&] { return lanes; }, swapAll);
 }
 
+}  // namespace
+
 Lanes emitSwizzled(Group& g, const CallInst& call, ArrayRef<Lanes> operands) {
   const auto swap = [&](Value* lanes) {
-    return swapLanes(g, lanes, operands[Access::kSwizzleOperand].parts[0], g.chunkLanes);
+    return swapLanes(g, lanes, operands[Access::kSwizzleOperand].parts[0]);
   };
   const SaveAndRestore<Value*> swapped(g.mask, swap(g.mask));
   if (primitiveOf(&call) == Primitive::Load) {

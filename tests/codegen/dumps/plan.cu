@@ -62,6 +62,17 @@ KERNEL locks(int* a, int n) {
   atomicExch(&a[900], 0);
 }
 
+// CHECK-LABEL: relays after plan
+// CHECK: general schedule, because a loop may wait for another thread
+KERNEL relays(int* a, int n) {
+  __shared__ int seen;
+  do {
+    __syncthreads();
+    if (threadIdx.x == 0) seen = static_cast<volatile int*>(a)[n];
+    __syncthreads();
+  } while (seen != 0);
+}
+
 // Retrying with the value just seen waits for nobody.
 // CHECK-LABEL: retries after plan
 // CHECK: structured schedule
@@ -82,6 +93,7 @@ int main() {
   };
   launch(rows, dim3(16, 16));
   kept<<<1, 256>>>(reinterpret_cast<float*>(a), 2);
-  for (const auto kernel : {clamped, indirect, uneven, leaps, runs, locks, retries}) launch(kernel, 256);
+  for (const auto kernel : {clamped, indirect, uneven, leaps, runs, locks, relays, retries})
+    launch(kernel, 256);
   return cudaDeviceSynchronize();
 }

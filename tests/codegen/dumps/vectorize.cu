@@ -8,7 +8,9 @@ KERNEL columns(int* a, int n) { a[threadIdx.x * n + threadIdx.y] += 1; }
 
 // CHECK-LABEL: patches after vectorize
 // CHECK-NOT: {{gather|scatter}}
-KERNEL patches(int* a, int n) { a[512 + threadIdx.x] = a[threadIdx.x / 32 * 8 * n / 16 + 7] + a[threadIdx.x / 32 * 8]; }
+KERNEL patches(int* a, int n) {
+  a[512 + threadIdx.x] = a[threadIdx.x / 32 * 8 * n / 16 + 7] + a[threadIdx.x / 32 * 8];
+}
 
 // CHECK-LABEL: pairs after vectorize
 // CHECK-NOT: {{gather|scatter}}
