@@ -100,7 +100,7 @@ Lanes dispatch(Group& g, const Instruction& instruction, ArrayRef<Lanes> x) {
 Lanes Group::emit(const Instruction& instruction, ArrayRef<Lanes> operands) {
   scratchInUse_ = 0;
   if (isa<AssumeInst>(instruction)) return {};
-  const Lanes result = dispatch(*this, instruction, operands);
+  Lanes result = dispatch(*this, instruction, operands);
   if (result.parts.empty() || result.type->isStructTy()) return result;
   return reshape(result, shapes.shapeOf(&instruction));
 }
