@@ -9,6 +9,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Transforms/IPO/Internalize.h>
@@ -229,7 +230,22 @@ llvm::Error applyDeviceSemantics(llvm::Module& module, const DeviceOptions& opti
   return llvm::Error::success();
 }
 
+// LLVM's NVPTX back end takes an in-bounds index for a non-negative one, and so reads
+// `p[short(i + 32760)]` as `p[short(i) + 32760]` even when the sum wraps.
+static void protectShortIndex(Instruction& instruction) {
+  using namespace llvm::PatternMatch;
+  auto* element = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction);
+  if (element == nullptr) return;
+  for (llvm::Value* index : element->indices()) {
+    llvm::Value* narrow = nullptr;
+    if (match(index, m_SExt(m_Value(narrow))) && narrow->getType()->getScalarSizeInBits() < 32) {
+      element->setNoWrapFlags(llvm::GEPNoWrapFlags::none());
+    }
+  }
+}
+
 void relaxDeviceSemantics(llvm::Module& module) {
+  forEachInstruction(module, protectShortIndex);
   forEachInstruction(module, [](Instruction& instruction) {
     const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
     if (call == nullptr || call->getType()->getScalarSizeInBits() < 32) return;

@@ -24,9 +24,9 @@ T& immortal() {
 template <class Key, class T>
 class SharedTable {
  public:
-  void insert(Key key, std::shared_ptr<T> value) {
+  void insert(Key key, const std::shared_ptr<T>& value) {
     const std::scoped_lock lock(mutex_);
-    values_.try_emplace(key, std::move(value));
+    values_.try_emplace(key, value);
   }
 
   // These two return null if the key is absent.

@@ -39,6 +39,9 @@ static void strided() {
   const auto blocks = {dim3(128), dim3(16, 5)};
   const auto limits = {0, 13, 77, 9999};
   compare(
+      "short indices", blocks, {0},
+      THREAD { out[t.id] = in[short(2 * t.x + 32743)] - in[int8_t(64 * t.x + 85)]; });
+  compare(
       "unsigned edge", blocks, limits, THREAD {
         if (t.x > 0 && t.x < n) out[t.id] = in[unsigned(t.x) - 1];
       });
