@@ -85,9 +85,9 @@ class Compilation {
     functions_ = inlineCalls(kernel(), job_.machine, job_.settings);
     interacts_ = any_of(functions_, [](Function* function) { return lanesInteract(*function); });
     const bool maySwap = !interacts_ && job_.allows(Optimisation::SwapAxes);
-    layout_ =
-        ThreadLayout(job_.request, maySwap ? chooseLaneAxis(kernel(), job_.request.blockDim) : 0,
-                     !interacts_ && job_.allows(Optimisation::PadRows));
+    const unsigned laneAxis = maySwap ? chooseLaneAxis(kernel(), job_.request.blockDim) : 0;
+    const bool mayPad = !interacts_ && job_.allows(Optimisation::PadRows);
+    layout_ = ThreadLayout(job_.request, laneAxis, mayPad ? gainFromRows(kernel(), laneAxis) : 0);
     threads_ = layout_.threads();
     exitPaddingThreads(kernel(), layout_);
     for (Function* function : functions_) {

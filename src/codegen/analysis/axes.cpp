@@ -31,18 +31,29 @@ double slopeOf(const Instruction& value, unsigned axis,
   return keepsPace || steepest == 0 ? steepest : kFar;
 }
 
-double costAlong(const Flow& flow, unsigned axis) {
+double runsOf(const Flow& flow, const BasicBlock* block) {
+  return std::pow(16, flow.loops.getLoopDepth(block));
+}
+
+// For each access, how many elements apart neighbouring threads are.
+MapVector<const Instruction*, double> spacingsAlong(const Flow& flow, unsigned axis) {
   DenseMap<const Value*, double> slopes;
-  double cost = 0;
+  MapVector<const Instruction*, double> spacings;
   for (const BasicBlock* block : flow.blocks) {
-    const double runs = std::pow(16, flow.loops.getLoopDepth(block));
     for (const Instruction& value : *block) {
       slopes[&value] = std::min(slopeOf(value, axis, slopes), kFar);
       if (!Access::is(&value)) continue;
-      const double elements = slopes.lookup(value.getOperand(Access::kBaseOperand)) * 8 /
-                              accessedType(cast<CallInst>(value))->getScalarSizeInBits();
-      cost += runs * std::clamp(elements, 1.0, 8.0);
+      spacings[&value] = slopes.lookup(value.getOperand(Access::kBaseOperand)) * 8 /
+                         accessedType(cast<CallInst>(value))->getScalarSizeInBits();
     }
+  }
+  return spacings;
+}
+
+double costAlong(const Flow& flow, unsigned axis) {
+  double cost = 0;
+  for (const auto& [access, spacing] : spacingsAlong(flow, axis)) {
+    cost += runsOf(flow, access->getParent()) * std::clamp(spacing, 1.0, 8.0);
   }
   return cost;
 }
@@ -59,6 +70,22 @@ unsigned chooseLaneAxis(Function& kernel, const std::array<std::uint32_t, 3>& bl
     if (cost < toBeat) std::tie(best, toBeat) = std::pair(axis, cost);
   }
   return best;
+}
+
+double gainFromRows(Function& kernel, unsigned laneAxis) {
+  constexpr double kGatherInstructions = 30;
+  const Flow flow(kernel);
+  const auto across = spacingsAlong(flow, laneAxis == 0 ? 1 : 0);
+  double saved = 0;
+  for (const auto& [access, spacing] : spacingsAlong(flow, laneAxis)) {
+    const bool isUniform = spacing == 0 && across.lookup(access) == 0;
+    if (spacing <= 4 && !isUniform)
+      saved += runsOf(flow, access->getParent()) * kGatherInstructions;
+  }
+  double instructions = 0;
+  for (const BasicBlock* block : flow.blocks)
+    instructions += runsOf(flow, block) * double(block->size());
+  return saved / instructions;
 }
 
 }  // namespace heddle::codegen

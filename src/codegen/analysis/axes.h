@@ -9,4 +9,8 @@ namespace heddle::codegen {
 // the accesses are clearly more contiguous along another, as in `a[threadIdx.x * n + threadIdx.y]`.
 unsigned chooseLaneAxis(Function& kernel, const std::array<std::uint32_t, 3>& blockDim);
 
+// Roughly how much slower the kernel would be, as a fraction, if groups did not fall into whole
+// rows.
+double gainFromRows(Function& kernel, unsigned laneAxis);
+
 }  // namespace heddle::codegen

@@ -20,8 +20,13 @@ class LocalPlacer {
       base->eraseFromParent();
     }
     const bool interleaves = layout_.mayInterleave && bases.empty() && layout_.width > 1;
-    const auto isLong = [](const CallInst* call) { return accessedType(*call)->isIntegerTy(64); };
-    const unsigned wordBytes = all_of(localAccesses(), isLong) ? 8 : 4;
+    const auto bytesOf = [](const CallInst* call) {
+      return accessedType(*call)->getScalarSizeInBits() / 8;
+    };
+    const auto isLong = [&](const CallInst* call) { return bytesOf(call) == 8; };
+    const auto accesses = localAccesses();
+    const bool oneSize = !accesses.empty() && all_equal(map_range(accesses, bytesOf));
+    const unsigned wordBytes = oneSize ? bytesOf(accesses[0]) : 4;
     if (interleaves && wordBytes == 4) {
       for (CallInst* call : localAccesses()) {
         if (isLong(call)) splitInWords(*call);

@@ -27,7 +27,8 @@ struct ThreadLayout {
   std::uint32_t rowThreads = 0;
 
   ThreadLayout() = default;
-  ThreadLayout(const Request& request, unsigned laneAxis, bool mayPad);
+  // `paddingAllowed` is a fraction of the threads.
+  ThreadLayout(const Request& request, unsigned laneAxis, double paddingAllowed);
   [[nodiscard]] bool isPadded() const { return rowThreads != blockDim[0]; }
   // With the padding. 0 if the shape is not known.
   [[nodiscard]] std::uint32_t threads() const { return rowThreads * blockDim[1] * blockDim[2]; }

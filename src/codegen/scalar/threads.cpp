@@ -36,11 +36,13 @@ Value* threadIndex(IRBuilderBase& builder, const ThreadLayout& layout, unsigned 
 
 }  // namespace
 
-ThreadLayout::ThreadLayout(const Request& request, unsigned laneAxis, bool mayPad)
+ThreadLayout::ThreadLayout(const Request& request, unsigned laneAxis, double paddingAllowed)
     : shapeClass(request.shapeClass), laneAxis(laneAxis), blockDim(request.blockDim) {
   std::swap(blockDim[0], blockDim[laneAxis]);
   rowThreads = blockDim[0];
-  if (!mayPad || blockDim[1] * blockDim[2] <= 1 || rowThreads <= 4) return;
+  const bool isWorthIt =
+      double(alignTo(rowThreads, kRowMultiple)) < rowThreads * (1 + paddingAllowed);
+  if (!isWorthIt || blockDim[1] * blockDim[2] <= 1 || rowThreads <= 4) return;
   rowThreads = alignTo(rowThreads, kRowMultiple);
   // Longer rows make longer vector accesses, which is worth a little more padding.
   for (std::uint32_t multiple = 2 * kRowMultiple; multiple <= kMaxGroupLanes; multiple *= 2) {

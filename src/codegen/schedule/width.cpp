@@ -19,7 +19,7 @@ constexpr unsigned kMaxWidth = 64;
 constexpr double kTrips = 16;  // Of any loop.
 constexpr double kScalarCycles = 0.3;
 constexpr double kVectorCycles = 0.4;
-constexpr double kSpillCycles = 0.35;
+constexpr double kSpillCycles = 0.2;
 constexpr double kMispredictCycles = 16;
 constexpr double kGuessHolds = 0.95;
 constexpr double kRare = 0.03;
@@ -41,7 +41,7 @@ double latencyOf(const Instruction& value) {
   if (isFree(value)) return 0;
   if (isSlow(value)) return 13;
   const bool isArithmetic = value.getType()->isFloatingPointTy() && !isa<SelectInst>(value);
-  return isArithmetic || value.getOpcode() == Instruction::Mul || Access::is(&value) ? 4 : 1;
+  return isArithmetic || value.getOpcode() == Instruction::Mul || Access::is(&value) ? 5 : 1.5;
 }
 
 // In 32-bit words.
@@ -112,7 +112,7 @@ class Profile {
   // The cycles that one trip takes however little work it is.
   [[nodiscard]] double latency(const Loop* loop) const {
     // A core starts on the next trip before this one ends, if it can see that far.
-    const double exposed = std::min(0.75, double(bodies_.lookup(loop).size()) / 200);
+    const double exposed = std::min(1.0, double(bodies_.lookup(loop).size()) / 120);
     struct Depth {
       double any = 0;
       double carried = -1e9;  // From the values that the trip before has left.
@@ -248,11 +248,12 @@ class Estimate {
               ? 0
               : chunks_ * sizeOf(*value);
       work += chance * (cyclesOf(*value) + spilled * kSpillCycles * vectors);
-      instructions += chance * vectors * (1 + spilled);
+      instructions += chance * vectors * (1 + 2 * spilled);
     }
     if (instructions > kDecodedInstructions)
-      work *= 1 + 0.25 * std::log2(instructions / kDecodedInstructions);
-    return std::hypot(work, profile_.latency(loop));
+      work *= 1 + 0.5 * std::log2(instructions / kDecodedInstructions);
+    // Close to whichever is larger.
+    return std::cbrt(std::pow(work, 3) + std::pow(profile_.latency(loop), 3));
   }
 
   [[nodiscard]] double cyclesOf(const Instruction& value) const {
@@ -300,7 +301,7 @@ class Estimate {
     const std::uint64_t stride = AbsoluteValue(base.stride + index.stride * access.scale);
     if (stride == 0) return 0.5 * rows;
     if (stride > 4 * sizeOf(call)) return rows + 0.7 * width_;
-    const double masking = maskedShare_ * rows * (stores && !access.isPrivate() ? 8 : 3);
+    const double masking = maskedShare_ * rows * (stores && !access.isPrivate() ? 14 : 6);
     return 1.5 + 0.3 * rows + masking + (stores ? 1 : 0.5) * std::max(rows, chunks_ * sizeOf(call));
   }
 
@@ -328,7 +329,7 @@ unsigned chooseWidth(const Job& job, const Flow& flow, const ThreadLayout& layou
     const double cycles = Estimate(job.machine, flow, profile, layout, width).cycles() / used;
     // Wider code takes longer to compile, so it has to be clearly better.
     const double added = 4.0 * size * (width - best) / job.machine.vectorBytes;
-    if (cycles * (1.03 + added / kVectorsWorthDoubling) < least)
+    if (cycles * ((width > kWarpLanes ? 1.08 : 1.03) + added / kVectorsWorthDoubling) < least)
       std::tie(best, least) = std::pair(width, cycles);
   }
   return best;

@@ -18,10 +18,13 @@ class Storer {
     if (address_.isUniform()) return storeLast();
     const unsigned rowLanes = address_.rowLanes;
     const bool isDense = address_.stride == address_.laneBytes();
-    if (rowLanes == 0 || (!isDense && !g_.isFull())) return scatter();
+    const bool isSpaced = address_.access.isPrivate() && address_.fields == 1 &&
+                          address_.stride > 0 && address_.stride <= 4 * address_.fieldBytes &&
+                          address_.stride % address_.fieldBytes == 0;
+    if (rowLanes == 0 || (!isDense && !isSpaced && !g_.isFull())) return scatter();
     for (const Lanes& value : values_) vectors_.push_back(g_.vectorOf(value));
     for (unsigned row = 0; row < g_.width; row += rowLanes) {
-      isDense ? storeDense(row) : storeStrided(row);
+      isDense ? storeDense(row) : isSpaced ? storeSpaced(row) : storeStrided(row);
     }
   }
 
@@ -123,6 +126,21 @@ class Storer {
           }
         },
         oneByOne);
+  }
+
+  // The gaps between the lanes keep what they hold.
+  void storeSpaced(unsigned row) {
+    const unsigned lanes = address_.rowLanes;
+    const unsigned spacing = address_.stride / address_.fieldBytes;
+    SmallVector<int> owners;
+    for (const unsigned place : seq(lanes * spacing))
+      owners.push_back(int(place % spacing == 0 ? place / spacing : lanes));
+    Value* runs = g_.unpackBits(g_.bitsAt(g_.mask, row, lanes));
+    Value* written = g_.CreateShuffleVector(runs, Constant::getNullValue(runs->getType()), owners);
+    Value* data = g_.CreateShuffleVector(g_.slice(vectors_[0], row, lanes),
+                                         createReplicatedMask(spacing, lanes));
+    Value* start = address_.safeRowStart(row);
+    write(g_.CreateSelect(written, data, g_.loadUnaligned(data->getType(), start)), start);
   }
 
   void storeStrided(unsigned row) {
