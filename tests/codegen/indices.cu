@@ -39,6 +39,25 @@ static void strided() {
   const auto blocks = {dim3(128), dim3(16, 5)};
   const auto limits = {0, 13, 77, 9999};
   compare(
+      "small locals", blocks, {3, 20}, THREAD {
+        short halves[24];
+        for (int k = 0; k < n; ++k) halves[k] = short(in[t.id + k]);
+        for (int k = 1; k < n; ++k) {
+          if (halves[k] % 3 == 0) halves[k] = short(halves[k] + halves[k - 1]);
+        }
+        out[t.id] = halves[t.x % n];
+      });
+  compare(
+      "mixed locals", blocks, {3, 20}, THREAD {
+        char bytes[24];
+        int words[24];
+        for (int k = 0; k < n; ++k) bytes[k] = char(words[k] = in[t.id + k]);
+        for (int k = 1; k < n; ++k) {
+          if (words[k] % 3 == 0) bytes[k] = char(bytes[k - 1] + 1);
+        }
+        out[t.id] = bytes[t.x % n] + words[t.y % n];
+      });
+  compare(
       "short indices", blocks, {0},
       THREAD { out[t.id] = in[short(2 * t.x + 32743)] - in[int8_t(64 * t.x + 85)]; });
   compare(
