@@ -66,6 +66,7 @@ Machine::Machine(const std::string& cpu) {
     checkRunsHere(target, triple, cpu);
   }
   if (triple.isX86()) features.AddFeature("prefer-256-bit", false);
+  if (triple.isX86()) features.AddFeature("fast-gather");  // Emit those that the IR asks for.
   if (triple.isAArch64()) features.AddFeature("outline-atomics", false);
   target_.reset(target.createTargetMachine(triple, cpu.empty() ? sys::getHostCPUName() : cpu,
                                            features.getString(), {}, Reloc::PIC_,
@@ -79,7 +80,9 @@ Machine::Machine(const std::string& cpu) {
   const MCSubtargetInfo& info = *target_->getMCSubtargetInfo();
   const bool hasAvx2 = info.checkFeatures("+avx2");
   hasMaskRegisters = info.checkFeatures("+avx512bw,+avx512vl");
-  hasFastGather = hasAvx2 && info.checkFeatures("+fast-gather");
+  hasGather = hasAvx2;
+  const bool isAmd = info.checkFeatures("+sse4a");
+  hasFastGather = hasAvx2 && !isAmd && (hasMaskRegisters || cpu.empty());
   hasFastMaskedStore = hasFastGather;  // The processors that microcode one microcode the other.
   if (hasAvx2) vectorBytes = hasMaskRegisters ? 64 : 32;
   if (hasMaskRegisters) vectorRegisters = 32;

@@ -26,6 +26,7 @@ class Machine {
   unsigned vectorBytes = 16;
   unsigned vectorRegisters = 16;
   bool hasMaskRegisters = false;  // And with them, fast masked stores and scatters.
+  bool hasGather = false;
   bool hasFastGather = false;
   bool hasFastMaskedStore = false;
 

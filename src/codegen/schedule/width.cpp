@@ -19,7 +19,7 @@ constexpr unsigned kMaxWidth = 64;
 constexpr double kTrips = 16;  // Of any loop.
 constexpr double kScalarCycles = 0.3;
 constexpr double kVectorCycles = 0.4;
-constexpr double kSpillCycles = 0.2;
+constexpr double kSpillCycles = 0.27;
 constexpr double kMispredictCycles = 16;
 constexpr double kGuessHolds = 0.95;
 constexpr double kRare = 0.03;
@@ -110,7 +110,8 @@ class Profile {
   }
 
   // The cycles that one trip takes however little work it is.
-  [[nodiscard]] double latency(const Loop* loop) const {
+  [[nodiscard]] double latency(const Loop* loop, bool isVector) const {
+    constexpr double kGatherLatency = 25;
     // A core starts on the next trip before this one ends, if it can see that far.
     const double exposed = std::min(1.0, double(bodies_.lookup(loop).size()) / 120);
     struct Depth {
@@ -129,6 +130,9 @@ class Profile {
       }
       if (warp_.shapeOf(value).isVarying())
         depth = {depth.any + latencyOf(*value), depth.carried + latencyOf(*value)};
+      const bool chases =
+          Access::is(value) && data_.contains(value->getOperand(Access::kIndexOperand));
+      if (chases) depth.carried += isVector ? kGatherLatency : kGatherLatency / 4;
       depths[value] = depth;
       longest = std::max(longest, depth.any * exposed);
     }
@@ -248,12 +252,13 @@ class Estimate {
               ? 0
               : chunks_ * sizeOf(*value);
       work += chance * (cyclesOf(*value) + spilled * kSpillCycles * vectors);
-      instructions += chance * vectors * (1 + 2 * spilled);
+      instructions +=
+          chance * (vectors * (1 + 2 * spilled) + (isScattered(*value) ? 5 * width_ : 0));
     }
     if (instructions > kDecodedInstructions)
       work *= 1 + 0.5 * std::log2(instructions / kDecodedInstructions);
     // Close to whichever is larger.
-    return std::cbrt(std::pow(work, 3) + std::pow(profile_.latency(loop), 3));
+    return std::cbrt(std::pow(work, 3) + std::pow(profile_.latency(loop, width_ > 1), 3));
   }
 
   [[nodiscard]] double cyclesOf(const Instruction& value) const {
@@ -272,6 +277,12 @@ class Estimate {
     return chunks_ * sizeOf(value) * (isSlow(value) ? 4 : isLongProduct ? 2 : kVectorCycles);
   }
 
+  [[nodiscard]] bool isScattered(const Instruction& value) const {
+    return Access::is(&value) &&
+           (shapes_.shapeOf(value.getOperand(Access::kBaseOperand)).isVarying() ||
+            shapes_.shapeOf(value.getOperand(Access::kIndexOperand)).isVarying());
+  }
+
   [[nodiscard]] double rowsIn(const Instruction& predicate) const {
     const Shape shape = shapes_.shapeOf(predicate.getOperand(0));
     return shape.isVarying() ? 1 : double(width_) / shape.rowLanes;
@@ -282,8 +293,8 @@ class Estimate {
     if (!profile_.isErratic(block)) return 1;
     if (width_ > 1) return 3 + chunks_;
     const Loop* loop = flow_.loops.getLoopFor(&block);
-    return 0.5 +
-           kMispredictCycles * (loop != nullptr && loop->isLoopExiting(&block) ? 1 / kTrips : 0.2);
+    if (loop != nullptr && loop->isLoopExiting(&block)) return 0.5 + 2 * kMispredictCycles / kTrips;
+    return 0.5 + kMispredictCycles * (profile_.dependsOnData(block) ? 0.5 : 0.2);
   }
 
   [[nodiscard]] double cyclesOfAccess(const CallInst& call) const {
@@ -296,7 +307,7 @@ class Estimate {
                  ? 10 + width_
                  : (access.isPrivate() ? 2 : 10) * width_;
     }
-    if (base.isVarying() || index.isVarying()) return 6 + (stores ? 2.5 : 2.0) * width_;
+    if (isScattered(call)) return chunks_ + (stores ? 2.0 : 1.4) * width_;
     const double rows = double(width_) / std::min(base.rowLanes, index.rowLanes);
     const std::uint64_t stride = AbsoluteValue(base.stride + index.stride * access.scale);
     if (stride == 0) return 0.5 * rows;

@@ -135,9 +135,18 @@ class Loader {
     });
   }
 
+  // Even a slow gather instruction beats repairing the indices of lanes that do not run.
   [[nodiscard]] bool gathersInHardware() const {
-    return g_.machine.hasFastGather && address_.fields == 1 && address_.fieldBytes >= 4 &&
-           !address_.access.ordered;
+    return (g_.machine.hasFastGather || (g_.machine.hasGather && !g_.isFull())) &&
+           address_.fields == 1 && address_.fieldBytes >= 4 && !address_.access.ordered;
+  }
+
+  Fields joinChunks(function_ref<Fields(unsigned first)> chunkAt) {
+    SmallVector<SmallVector<Value*>, 4> pieces(address_.fields);
+    for (unsigned first = 0; first < g_.width; first += g_.chunkLanes) {
+      for (auto [piece, field] : zip(pieces, chunkAt(first))) piece.push_back(field);
+    }
+    return Fields(map_range(pieces, [&](ArrayRef<Value*> piece) { return g_.join(piece); }));
   }
 
   Fields gather() {
@@ -150,9 +159,15 @@ class Loader {
           g_.CreateLoad(indexType, g_.elementAt(indices, indexType, g_.lowestBit(g_.mask)));
       g_.storeUnaligned(g_.blend(g_.mask, all, g_.CreateVectorSplat(g_.width, valid)), indices);
     }
+    const bool guesses = address_.isWorthGuessing(places);
+    if (!guesses && g_.job.allows(Optimisation::AllLanesOn)) {  // Otherwise code size comes first.
+      return joinChunks([&](unsigned first) {
+        return gatherChunk(places, g_.elementAt(indices, indexType, g_.getInt32(first)),
+                           g_.bitsAt(g_.mask, first, g_.chunkLanes));
+      });
+    }
     Fields results(address_.fields);
     for (Value*& result : results) result = g_.scratch();
-    const bool guesses = address_.isWorthGuessing(places);
     forEachChunk(g_, [&](Value* first, Value* bits) {
       const auto keep = [&](const Fields& fields) {
         for (auto [field, result] : zip(fields, results)) {

@@ -21,7 +21,8 @@ class Storer {
     const bool isSpaced = address_.access.isPrivate() && address_.fields == 1 &&
                           address_.stride > 0 && address_.stride <= 4 * address_.fieldBytes &&
                           address_.stride % address_.fieldBytes == 0;
-    if (rowLanes == 0 || (!isDense && !isSpaced && !g_.isFull())) return scatter();
+    if (rowLanes == 0 || (!isDense && !isSpaced && !g_.isFull()))
+      return rowLanes == g_.width ? storeEachStrided() : scatter();
     for (const Lanes& value : values_) vectors_.push_back(g_.vectorOf(value));
     for (unsigned row = 0; row < g_.width; row += rowLanes) {
       isDense ? storeDense(row) : isSpaced ? storeSpaced(row) : storeStrided(row);
@@ -155,6 +156,19 @@ class Storer {
                                         : g_.slice(data, lane * address_.fields, address_.fields);
       write(own, start, std::uint64_t(address_.stride) * lane);
     }
+  }
+
+  void storeEachStrided() {
+    for (const Lanes& value : values_) vectors_.push_back(g_.vectorOf(value));
+    Value* start = address_.rowStart(0);
+    Value* data = g_.spill(interleave(0, g_.width));
+    Type* structure = FixedVectorType::get(address_.type, address_.fields);
+    g_.forEachLane([&](Value* lane) {
+      Value* offset =
+          g_.CreateMul(g_.CreateZExt(lane, g_.getInt64Ty()), g_.getInt64(address_.stride));
+      Value* own = g_.elementAt(data, ArrayType::get(address_.type, address_.fields), lane);
+      write(g_.loadUnaligned(structure, own), g_.CreatePtrAdd(start, offset));
+    });
   }
 
   void scatter() {
