@@ -71,9 +71,9 @@ std::uintptr_t nextHandleNumber();
 template <class Handle, class T>
 class HandleTable : public SharedTable<Handle, T> {
  public:
-  Handle add(std::shared_ptr<T> value) {
+  Handle add(const std::shared_ptr<T>& value) {
     const auto handle = reinterpret_cast<Handle>(nextHandleNumber());
-    this->insert(handle, std::move(value));
+    this->insert(handle, value);
     return handle;
   }
 
