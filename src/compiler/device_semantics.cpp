@@ -244,7 +244,21 @@ static void protectShortIndex(Instruction& instruction) {
   }
 }
 
+// Given `p[a]` and `p[a + b]`, its strength reduction finds the second by adding b to the first,
+// even if `a + b` is meant to wrap. Freezing the sum hides how it was made.
+static void protectWrappingSum(Instruction& instruction) {
+  using namespace llvm::PatternMatch;
+  llvm::Value* sum = nullptr;
+  if (!match(&instruction, m_SExt(m_Value(sum))) ||
+      !match(sum, m_Add(m_Value(), m_Unless(m_Constant()))) ||
+      llvm::cast<Instruction>(sum)->hasNoSignedWrap()) {
+    return;
+  }
+  instruction.setOperand(0, IRBuilder<>(&instruction).CreateFreeze(sum));
+}
+
 void relaxDeviceSemantics(llvm::Module& module) {
+  forEachInstruction(module, protectWrappingSum);
   forEachInstruction(module, protectShortIndex);
   forEachInstruction(module, [](Instruction& instruction) {
     const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);

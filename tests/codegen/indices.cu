@@ -39,6 +39,12 @@ static void strided() {
   const auto blocks = {dim3(128), dim3(16, 5)};
   const auto limits = {0, 13, 77, 9999};
   compare(
+      "wrapping sum", blocks, {0x7FFFFFEB}, THREAD {
+        const int sum = int(unsigned(t.id) + unsigned(n));
+        out[t.id] = in[t.id];
+        if (sum < 0) out[t.id] += in[sum + (1LL << 31)];
+      });
+  compare(
       "small locals", blocks, {3, 20}, THREAD {
         short halves[24];
         for (int k = 0; k < n; ++k) halves[k] = short(in[t.id + k]);
