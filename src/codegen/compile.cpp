@@ -62,6 +62,7 @@ class Compilation {
 
  private:
   [[nodiscard]] Function& kernel() const { return *lifted_.function; }
+  [[nodiscard]] std::uint32_t threads() const { return layout_.threads(); }
 
   bool dumps(Stage stage) const {
     if (!job_.settings.dump(stage)) return false;
@@ -88,7 +89,6 @@ class Compilation {
     const unsigned laneAxis = maySwap ? chooseLaneAxis(kernel(), job_.request.blockDim) : 0;
     const bool mayPad = !interacts_ && job_.allows(Optimisation::PadRows);
     layout_ = ThreadLayout(job_.request, laneAxis, mayPad ? gainFromRows(kernel(), laneAxis) : 0);
-    threads_ = layout_.threads();
     exitPaddingThreads(kernel(), layout_);
     for (Function* function : functions_) {
       if (job_.allows(Optimisation::Unroll)) unrollSmallLoops(*function, job_.machine);
@@ -119,7 +119,7 @@ class Compilation {
                                              : Divergence::Scope::GroupWithoutRows;
   }
 
-  // Runs a pass that needs the shapes, and tidies up after it.
+  // Runs a pass that needs the shapes, unless it is switched off.
   void withShapes(Optimisation which, unsigned width,
                   function_ref<void(const Flow&, const Divergence&)> pass) {
     if (!job_.allows(which)) return;
@@ -127,14 +127,11 @@ class Compilation {
     pass(flow, Divergence(flow, width, groupScope()));
   }
 
-  void tidyUp() {
-    job_.machine.runPasses(kernel(), "early-cse,instsimplify,dce");
-    if (info_.schedule == Schedule::Structured) job_.machine.runPasses(kernel(), "lcssa");
-  }
+  void tidyUp() { job_.machine.runPasses(kernel(), "early-cse,instsimplify,dce,lcssa"); }
 
   void prepareLocals(unsigned width, bool allThreadsLive) {
     info_.frameBytes = lifted_.frameBytes;
-    info_.localThreads = allThreadsLive ? alignTo(threads_ != 0 ? threads_ : 1024, width) : width;
+    info_.localThreads = allThreadsLive ? alignTo(threads() != 0 ? threads() : 1024, width) : width;
     placeLocals(kernel(), {.width = width,
                            .allThreadsLive = allThreadsLive,
                            .frameBytes = info_.usesStack != 0 ? 0 : info_.frameBytes,
@@ -153,7 +150,7 @@ class Compilation {
   unsigned structuredWidth() {
     if (interacts_ || !job_.allows(Optimisation::ChooseWidth)) return kWarpLanes;
     // A block of one warp often leaves out its barriers.
-    if (threads_ != 0 && threads_ <= kWarpLanes) return bit_ceil(threads_);
+    if (threads() != 0 && threads() <= kWarpLanes) return bit_ceil(threads());
     if (kernel().getInstructionCount() > kLargeKernel) return job_.machine.vectorBytes / 4;
     // The estimate needs the addresses taken apart, and how that is done depends on the width.
     Function* original = lifted_.function;
@@ -201,7 +198,7 @@ class Compilation {
       errs() << "; structured schedule, " << width << " lanes\n";
       plan.print(errs());
     }
-    info_.savedBytes = emitStructured(job_, plan, threads_, module_);
+    info_.savedBytes = emitStructured(job_, plan, threads(), module_);
   }
 
   void vectorizeGeneral(StringRef reason) {
@@ -221,7 +218,7 @@ class Compilation {
     if (dumps(Stage::Plan)) errs() << "; general schedule, because " << reason << '\n';
     const Flow flow(kernel());
     const Divergence shapes(flow, kWarpLanes, groupScope());
-    info_.savedBytes = emitGeneral(job_, kernel(), shapes, threads_, module_);
+    info_.savedBytes = emitGeneral(job_, kernel(), shapes, threads(), module_);
   }
 
   // Leaves the two symbols that abi.h promises.
@@ -232,7 +229,7 @@ class Compilation {
     for (Function& function : make_early_inc_range(module_)) {
       if (function.use_empty() && function.getName() != kEntrySymbol) function.eraseFromParent();
     }
-    info_.blockThreads = threads_;
+    info_.blockThreads = threads();
     info_.flushesDenormals = lifted_.flushesDenormals ? 1 : 0;
     const auto words = bit_cast<std::array<std::uint64_t, sizeof(KernelInfo) / 8>>(info_);
     Constant* bytes = ConstantDataArray::get(context_, words);
@@ -249,7 +246,6 @@ class Compilation {
   SmallVector<Function*> functions_;
   bool interacts_ = false;
   ThreadLayout layout_;
-  std::uint32_t threads_ = 0;
   KernelInfo info_{};
 };
 

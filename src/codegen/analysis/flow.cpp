@@ -102,4 +102,8 @@ bool endsInBarrier(const BasicBlock& block) {
   return last != nullptr && primitiveOf(last) == Primitive::Barrier;
 }
 
+bool hasBarrier(ArrayRef<BasicBlock*> blocks) {
+  return any_of(blocks, [](const BasicBlock* block) { return endsInBarrier(*block); });
+}
+
 }  // namespace heddle::codegen

@@ -50,5 +50,6 @@ class Flow {
 
 // After normalizeFlow(), a barrier is the last thing in its block.
 bool endsInBarrier(const BasicBlock& block);
+bool hasBarrier(ArrayRef<BasicBlock*> blocks);
 
 }  // namespace heddle::codegen

@@ -108,9 +108,7 @@ bool polls(const CallInst& call, const Loop& loop) {
     return false;
   }
   // What goes into shared memory may come back as the loop's condition, by way of a barrier.
-  const bool mayComeBack = access.isWide() && any_of(loop.blocks(), [](const BasicBlock* block) {
-                             return endsInBarrier(*block);
-                           });
+  const bool mayComeBack = access.isWide() && hasBarrier(loop.getBlocks());
   return flowsTo(call, loop, [&](const Use& use) {
     const auto* user = cast<Instruction>(use.getUser());
     return user->isTerminator() ||

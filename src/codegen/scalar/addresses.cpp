@@ -79,10 +79,6 @@ void splitNarrow(IRBuilderBase& builder, Access& access, const Divergence& shape
   access.scale = 1;
 }
 
-bool hasBarrier(const Loop& loop) {
-  return any_of(loop.blocks(), [](const BasicBlock* block) { return endsInBarrier(*block); });
-}
-
 }  // namespace
 
 void splitAddresses(Function& function, const Divergence& shapes) {
@@ -112,7 +108,7 @@ void splitInductions(const Flow& flow, const Divergence& group, const Divergence
   };
   SmallVector<Induction> inductions;
   for (const Loop* loop : flow.loops.getLoopsInPreorder()) {
-    const bool crossesBarrier = hasBarrier(*loop);
+    const bool crossesBarrier = hasBarrier(loop->getBlocks());
     for (PHINode& phi : loop->getHeader()->phis()) {
       const bool isPointer = phi.getType()->isIntegerTy(64) && group.shapeOf(&phi).isVarying();
       const bool isSaved = crossesBarrier && phi.getType()->isIntegerTy() && !block.isUniform(&phi);

@@ -173,9 +173,8 @@ void cutAtMerges(const Flow& flow, const Divergence& block) {
       const unsigned other = endsInBarrier(*previous) ? place : regions[from];
       region = region.value_or(other) == other ? other : kSeveral;
     }
-    const auto hasBarrier = [](const BasicBlock* each) { return endsInBarrier(*each); };
     if (flow.loops.isLoopHeader(current) &&
-        any_of(flow.loops.getLoopFor(current)->blocks(), hasBarrier)) {
+        hasBarrier(flow.loops.getLoopFor(current)->getBlocks())) {
       region = kSeveral;
     }
     const bool together =

@@ -29,7 +29,7 @@ bool isPure(const Instruction& value) {
 
 Plan::Plan(const Job& job, const Flow& flow, const Divergence& group)
     : flow(flow), group(group), block(flow, kWarpLanes, Divergence::Scope::Block), job_(job) {
-  hasBarriers = any_of(flow.blocks, [](const BasicBlock* each) { return endsInBarrier(*each); });
+  hasBarriers = hasBarrier(flow.blocks);
   findTimeless();
   for (const BasicBlock* each : flow.blocks) {
     for (const Instruction& value : *each) chooseStorage(value);

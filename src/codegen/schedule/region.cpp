@@ -72,8 +72,7 @@ class RegionEmitter {
   int versionOf(const Loop* loop) {
     if (loop == nullptr) return kOutermost;
     const auto [known, isNew] = versions_.try_emplace(loop, flow_.placeOf(loop->getHeader()));
-    if (isNew &&
-        any_of(loop->blocks(), [](const BasicBlock* each) { return endsInBarrier(*each); })) {
+    if (isNew && hasBarrier(loop->getBlocks())) {
       known->second = kOutermost;
     }
     return known->second;

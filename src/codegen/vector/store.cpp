@@ -16,6 +16,7 @@ class Storer {
 
   void store() {
     if (address_.isUniform()) return storeLast();
+    for (const Lanes& value : values_) vectors_.push_back(g_.vectorOf(value));
     const unsigned rowLanes = address_.rowLanes;
     const bool isDense = address_.stride == address_.laneBytes();
     const bool isSpaced = address_.access.isPrivate() && address_.fields == 1 &&
@@ -23,7 +24,6 @@ class Storer {
                           address_.stride % address_.fieldBytes == 0;
     if (rowLanes == 0 || (!isDense && !isSpaced && !g_.isFull()))
       return rowLanes == g_.width ? storeEachStrided() : scatter();
-    for (const Lanes& value : values_) vectors_.push_back(g_.vectorOf(value));
     for (unsigned row = 0; row < g_.width; row += rowLanes) {
       isDense ? storeDense(row) : isSpaced ? storeSpaced(row) : storeStrided(row);
     }
@@ -159,7 +159,6 @@ class Storer {
   }
 
   void storeEachStrided() {
-    for (const Lanes& value : values_) vectors_.push_back(g_.vectorOf(value));
     Value* start = address_.rowStart(0);
     Value* data = g_.spill(interleave(0, g_.width));
     Type* structure = FixedVectorType::get(address_.type, address_.fields);
@@ -172,7 +171,6 @@ class Storer {
   }
 
   void scatter() {
-    for (const Lanes& value : values_) vectors_.push_back(g_.vectorOf(value));
     const Scattered places = address_.scattered();
     Type* indexType = places.indices.type;
     Value* indices = g_.spill(g_.vectorOf(places.indices), "scatter");
