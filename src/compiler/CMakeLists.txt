@@ -1,27 +1,8 @@
 add_library(heddle_container STATIC ../ptx/container.cpp)
 
-add_library(heddle_compiler STATIC
-  clang_command.cpp
-  compile.cpp
-  device_backend.cpp
-  device_checks.cpp
-  device_link.cpp
-  device_semantics.cpp
-  device_tuning.cpp
-  diagnostics.cpp
-  dialect.cpp
-  driver.cpp
-  flags.cpp
-  frontend.cpp
-  host_module.cpp
-  installation.cpp
-  link.cpp
-  local_arrays.cpp
-  options.cpp
-  prelude_cache.cpp
-  respell.cpp
-  source_files.cpp
-  task.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(heddle_compiler STATIC ${sources})
 target_link_libraries(heddle_compiler PUBLIC heddle_clang heddle_container)
 set_property(SOURCE clang_command.cpp link.cpp PROPERTY COMPILE_DEFINITIONS
   HEDDLE_CLANG_PATH="${HEDDLE_CLANG}"

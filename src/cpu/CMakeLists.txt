@@ -1,8 +1,5 @@
-add_library(heddle_cpu STATIC
-  address_space.cpp code_cache.cpp cpu_device.cpp device_heap.cpp device_printf.cpp disk_cache.cpp
-  general_block.cpp grid.cpp guard.cpp launch.cpp loaded_object.cpp machine.cpp memory.cpp module.cpp
-  range_allocator.cpp relocations.cpp rounding.cpp scheduler.cpp thread_pool.cpp transfer.cpp
-  worker.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(heddle_cpu STATIC ${sources})
 target_link_libraries(heddle_cpu
   PUBLIC heddle_device heddle_ptx
   PRIVATE heddle_fmt heddle_xxhash Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,2 +1,3 @@
-add_library(heddle_gpu STATIC driver.cpp gpu_device.cpp gpu_module.cpp primary_context.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(heddle_gpu STATIC ${sources})
 target_link_libraries(heddle_gpu PUBLIC heddle_device PRIVATE ${CMAKE_DL_LIBS})

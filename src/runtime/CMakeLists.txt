@@ -2,10 +2,8 @@ add_library(heddle_per_thread_api OBJECT api/stream_work.cpp)
 target_compile_definitions(heddle_per_thread_api PRIVATE CUDA_API_PER_THREAD_DEFAULT_STREAM)
 target_link_libraries(heddle_per_thread_api PRIVATE heddle_device)
 
-add_library(heddle_runtime SHARED
-  allocations.cpp context.cpp devices.cpp failure.cpp kernels.cpp memory.cpp platform.cpp pools.cpp
-  programs.cpp streams.cpp transfers.cpp
-  api/devices.cpp api/kernels.cpp api/resources.cpp api/stream_work.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(heddle_runtime SHARED ${sources})
 target_include_directories(heddle_runtime PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(heddle_runtime PRIVATE
   heddle_per_thread_api heddle_container heddle_cpu heddle_device heddle_gpu Threads::Threads)
