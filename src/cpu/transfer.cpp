@@ -39,13 +39,25 @@ struct Box {
 
 enum class Stores : std::uint8_t { Library, Cached, Uncached };
 
-// Copies from `from`, or without one fills with `value`.
-void writeByLibrary(std::uint8_t* to, const std::uint8_t* from, std::uint8_t value,
+constexpr std::uint32_t kEachByte = 0x01010101;
+
+// A fill's value, repeated to make four bytes.
+std::uint32_t patternOf(const device::Fill& fill) {
+  return fill.value * (fill.valueBytes == 1 ? kEachByte : fill.valueBytes == 2 ? 0x00010001 : 1);
+}
+
+// Copies from `from`, or without one fills with the pattern `value`.
+void writeByLibrary(std::uint8_t* to, const std::uint8_t* from, std::uint32_t value,
                     std::size_t bytes) {
   if (from != nullptr) {
     std::memmove(to, from, bytes);
+  } else if (value == (value & 0xff) * kEachByte) {
+    std::memset(to, int(value & 0xff), bytes);
   } else {
-    std::memset(to, value, bytes);
+    const std::size_t whole = alignDown(bytes, sizeof value);
+    for (std::size_t at = 0; at < whole; at += sizeof value)
+      std::memcpy(to + at, &value, sizeof value);
+    std::memcpy(to + whole, &value, bytes - whole);
   }
 }
 
@@ -53,7 +65,8 @@ void writeByLibrary(std::uint8_t* to, const std::uint8_t* from, std::uint8_t val
 
 // Writes whole cache lines. `to` is aligned to one.
 template <Stores Kind>
-void writeLines(std::uint8_t* to, const std::uint8_t* from, std::uint8_t value, std::size_t bytes) {
+void writeLines(std::uint8_t* to, const std::uint8_t* from, std::uint32_t value,
+                std::size_t bytes) {
   using Line = __m128i[kCacheLineBytes / sizeof(__m128i)];
   constexpr std::size_t kPrefetchBytes = 1024;
   Line line;
@@ -71,13 +84,13 @@ void writeLines(std::uint8_t* to, const std::uint8_t* from, std::uint8_t value, 
       storeAt(offset);
     }
   } else {
-    std::memset(line, value, sizeof(line));
+    for (__m128i& part : line) part = _mm_set1_epi32(int(value));
     for (std::size_t offset = 0; offset < bytes; offset += sizeof(line)) storeAt(offset);
   }
   if (Kind == Stores::Uncached) _mm_sfence();
 }
 
-void writeRow(Stores stores, std::uint8_t* to, const std::uint8_t* from, std::uint8_t value,
+void writeRow(Stores stores, std::uint8_t* to, const std::uint8_t* from, std::uint32_t value,
               std::size_t bytes) {
   if (stores == Stores::Library) return writeByLibrary(to, from, value, bytes);
   const auto source = [&](std::size_t offset) { return from != nullptr ? from + offset : nullptr; };
@@ -93,7 +106,7 @@ void writeRow(Stores stores, std::uint8_t* to, const std::uint8_t* from, std::ui
 #else
 
 // Arm processors notice by themselves that whole lines are being overwritten.
-void writeRow(Stores /*stores*/, std::uint8_t* to, const std::uint8_t* from, std::uint8_t value,
+void writeRow(Stores /*stores*/, std::uint8_t* to, const std::uint8_t* from, std::uint32_t value,
               std::size_t bytes) {
   writeByLibrary(to, from, value, bytes);
 }
@@ -103,7 +116,7 @@ void writeRow(Stores /*stores*/, std::uint8_t* to, const std::uint8_t* from, std
 class Transfer final : public Operation {
  public:
   Transfer(const Context& context, const device::Extent& extent, Box to, Box from,
-           std::uint8_t value)
+           std::uint32_t value)
       : context_(context), extent_(extent), to_(to), from_(from), value_(value) {}
 
   void stageSource() {
@@ -187,7 +200,7 @@ class Transfer final : public Operation {
   const device::Extent extent_;
   const Box to_;
   Box from_;  // It has no start in a fill.
-  const std::uint8_t value_;
+  const std::uint32_t value_;
   std::unique_ptr<std::uint8_t[]> staged_;
   WorkRanges ranges_;
 };
@@ -206,7 +219,7 @@ std::unique_ptr<Operation> createCopy(const Context& context, const device::Copy
 }
 
 std::unique_ptr<Operation> createFill(const Context& context, const device::Fill& fill) {
-  return std::make_unique<Transfer>(context, fill.extent, Box(fill.to), Box(), fill.value);
+  return std::make_unique<Transfer>(context, fill.extent, Box(fill.to), Box(), patternOf(fill));
 }
 
 }  // namespace heddle::cpu

@@ -62,7 +62,8 @@ struct Copy {
 struct Fill {
   Place to;       // Never pageable.
   Extent extent;  // Never empty.
-  std::uint8_t value = 0;
+  std::uint32_t value = 0;
+  unsigned valueBytes = 1;  // 1, 2 or 4. It holds the value, and divides the address and sizes.
 };
 
 // Destroying a stream or an event does not wait, and the work already queued still happens.

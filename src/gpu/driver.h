@@ -91,6 +91,10 @@ struct Copy3D {
   F(cuMemsetD8Async, "", CUdeviceptr, unsigned char, std::size_t, CUstream) \
   F(cuMemsetD2D8Async, "", CUdeviceptr, std::size_t, unsigned char, std::size_t, std::size_t, \
     CUstream) \
+  F(cuMemsetD2D16Async, "", CUdeviceptr, std::size_t, unsigned short, std::size_t, std::size_t, \
+    CUstream) \
+  F(cuMemsetD2D32Async, "", CUdeviceptr, std::size_t, unsigned, std::size_t, std::size_t, \
+    CUstream) \
   F(cuStreamCreateWithPriority, "", CUstream*, unsigned, int) \
   F(cuStreamDestroy, "_v2", CUstream) \
   F(cuStreamSynchronize, "", CUstream) \

@@ -195,13 +195,19 @@ class GpuDevice final : public device::Device {
 
   Error fill(const device::Fill& fill, device::Stream* stream) override {
     const auto& [rowBytes, rows, slices] = fill.extent;
-    if (isLinear(fill.extent))
+    if (isLinear(fill.extent) && fill.valueBytes == 1)
       return context_.call(driver.cuMemsetD8Async, fill.to.address, fill.value, rowBytes,
                            handleOf(stream));
     Error error = cudaSuccess;
     for (std::size_t slice = 0; slice < slices && error == cudaSuccess; ++slice) {
-      error = context_.call(driver.cuMemsetD2D8Async, fill.to.address + slice * fill.to.slicePitch,
-                            fill.to.rowPitch, fill.value, rowBytes, rows, handleOf(stream));
+      const auto with = [&](auto function) {
+        return context_.call(function, fill.to.address + slice * fill.to.slicePitch,
+                             fill.to.rowPitch, fill.value, fill.extent.rowBytes / fill.valueBytes,
+                             fill.extent.rows, handleOf(stream));
+      };
+      error = fill.valueBytes == 1   ? with(driver.cuMemsetD2D8Async)
+              : fill.valueBytes == 2 ? with(driver.cuMemsetD2D16Async)
+                                     : with(driver.cuMemsetD2D32Async);
     }
     return error;
   }

@@ -4,10 +4,8 @@
 #include "runtime/kernels.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <span>
 #include <string>
-#include <string_view>
 
 #include "runtime/platform.h"
 #include "runtime/programs.h"
@@ -22,14 +20,6 @@ struct ConfigurationStack {
 };
 
 constinit thread_local ConfigurationStack configurations;
-
-bool launchesBlock() {
-  static const bool blocking = [] {
-    const char* value = std::getenv("CUDA_LAUNCH_BLOCKING");
-    return value != nullptr && std::string_view(value) == "1";
-  }();
-  return blocking;
-}
 
 device::Dim3 checkedDimensions(dim3 wanted, const device::Dim3& limits) {
   const device::Dim3 sizes = {wanted.x, wanted.y, wanted.z};
@@ -70,8 +60,7 @@ void launch(const void* stub, const LaunchShape& shape, void** arguments, Stream
                                    context.attribute(cudaDevAttrMultiProcessorCount);
     require(volumeOf(work.grid) <= resident, cudaErrorCooperativeLaunchTooLarge);
   }
-  context.check(context.device().launch(work, stream.native()));
-  if (launchesBlock()) stream.synchronize();
+  stream.submit(KernelWork{work, stub, kernel.state});
 }
 
 LaunchShape shapeOf(const cudaLaunchConfig_t& config) {

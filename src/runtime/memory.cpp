@@ -207,9 +207,10 @@ void advise(const void* pointer, std::size_t bytes, cudaMemoryAdvise advice,
 void prefetch(const void* pointer, std::size_t bytes, cudaMemLocation location, Stream& stream) {
   require(bytes > 0);
   findManaged(pointer, bytes);
-  Context& context = stream.context();
-  context.check(
-      context.device().prefetch(addressOf(pointer), bytes, deviceAt(location), stream.native()));
+  const device::Device* target = deviceAt(location);
+  stream.submit(OtherWork{.issue = [=](device::Device& device, device::Stream* native) {
+    return device.prefetch(addressOf(pointer), bytes, target, native);
+  }});
 }
 
 void checkAttachment(const void* pointer, std::size_t bytes, unsigned flags) {

@@ -98,6 +98,8 @@ void Stream::setAttribute(cudaStreamAttrID name, const cudaStreamAttrValue& valu
   priority_.priority = clampPriority(priority_.priority);
 }
 
+void Stream::submit(const Work& work) { issue(context_, work, native()); }
+
 void Stream::synchronize() { context_.check(context_.device().synchronizeStream(native())); }
 
 bool Stream::isIdle() { return context_.isReady(context_.device().queryStream(native())); }
@@ -118,11 +120,7 @@ void Stream::waitFor(cudaEvent_t handle, unsigned flags) {
 
 void Stream::addHostFunction(cudaHostFn_t function, void* userData) {
   require(function != nullptr);
-  const auto run = [=](cudaError_t status) {
-    const HostFunctionScope scope;
-    if (status == cudaSuccess) function(userData);
-  };
-  context_.check(context_.device().callHost(run, native()));
+  submit(HostWork{function, userData});
 }
 
 void Stream::addCallback(cudaStream_t handle, cudaStreamCallback_t callback, void* userData) {

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "runtime/context.h"
+#include "runtime/work.h"
 
 namespace heddle::runtime {
 
@@ -28,6 +29,9 @@ class Stream {
   // These are hints. They are kept, so that a program reads back what it set.
   cudaStreamAttrValue attribute(cudaStreamAttrID name);
   void setAttribute(cudaStreamAttrID name, const cudaStreamAttrValue& value);
+
+  // Queues the work. Never give work to native(), since a graph could not capture it.
+  void submit(const Work& work);
 
   void synchronize();
   bool isIdle();

@@ -95,7 +95,7 @@ void copyBox(const cudaMemcpy3DParms& copy, Order order) {
   const bool fromDevice = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
   require(!(toDevice && isPageable(work.to)) && !(fromDevice && isPageable(work.from)));
   work.wait = mustWait(work, order.style);
-  stream->context().check(stream->context().device().copy(work, stream->native()));
+  stream->submit(work);
 }
 
 void copyRows(void* to, std::size_t toPitch, const void* from, std::size_t fromPitch,
@@ -150,14 +150,18 @@ void copyFromSymbol(void* to, const void* symbol, std::size_t bytes, std::size_t
              order);
 }
 
-void fillBox(cudaPitchedPtr to, int value, cudaExtent extent, Order order) {
+void fillBox(cudaPitchedPtr to, int value, cudaExtent extent, Order order, unsigned valueBytes) {
+  require(valueBytes == 1 || valueBytes == 2 || valueBytes == 4);
   if (isEmpty(extent)) return;
   const auto stream = findStream(order.stream);
-  const device::Fill work = {.to = locate(to, {}, extent, cudaErrorInvalidValue),
-                             .extent = {extent.width, extent.height, extent.depth},
-                             .value = static_cast<std::uint8_t>(value)};
+  const device::Fill work = {
+      .to = locate(to, {}, extent, cudaErrorInvalidValue),
+      .extent = {extent.width, extent.height, extent.depth},
+      .value = static_cast<std::uint32_t>(value) & (~0U >> (32 - 8 * valueBytes)),
+      .valueBytes = valueBytes};
+  require((work.to.address | work.to.rowPitch | extent.width) % valueBytes == 0);
   require(!isPageable(work.to));
-  stream->context().check(stream->context().device().fill(work, stream->native()));
+  stream->submit(work);
   if (order.style == Style::Synchronous && work.to.kind != MemoryKind::Device)
     stream->synchronize();
 }

@@ -32,6 +32,7 @@ void copyFromSymbol(void* to, const void* symbol, std::size_t bytes, std::size_t
 
 void fillRows(void* to, std::size_t pitch, int value, std::size_t width, std::size_t height,
               Order order);
-void fillBox(cudaPitchedPtr to, int value, cudaExtent extent, Order order);
+// Repeats the low 1, 2 or 4 bytes of `value`. The extent's width is in bytes.
+void fillBox(cudaPitchedPtr to, int value, cudaExtent extent, Order order, unsigned valueBytes = 1);
 
 }  // namespace heddle::runtime

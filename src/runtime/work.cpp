@@ -1,0 +1,51 @@
+// The one place where work reaches a device.
+
+#include "runtime/work.h"
+
+#include <cstdlib>
+#include <string_view>
+
+#include "runtime/context.h"
+
+namespace heddle::runtime {
+namespace {
+
+bool launchesBlock() {
+  static const bool blocking = [] {
+    const char* value = std::getenv("CUDA_LAUNCH_BLOCKING");
+    return value != nullptr && std::string_view(value) == "1";
+  }();
+  return blocking;
+}
+
+struct Issuer {
+  device::Device& device;
+  device::Stream* stream;
+
+  device::Error operator()(const KernelWork& work) const {
+    const device::Error error = device.launch(work.launch, stream);
+    return error == cudaSuccess && launchesBlock() ? device.synchronizeStream(stream) : error;
+  }
+
+  device::Error operator()(const device::Copy& copy) const { return device.copy(copy, stream); }
+
+  device::Error operator()(const device::Fill& fill) const { return device.fill(fill, stream); }
+
+  device::Error operator()(const HostWork& work) const {
+    const auto run = [work](cudaError_t status) {
+      const HostFunctionScope scope;
+      if (status == cudaSuccess) work.function(work.userData);
+    };
+    return device.callHost(run, stream);
+  }
+
+  device::Error operator()(const OtherWork& work) const { return work.issue(device, stream); }
+};
+
+}  // namespace
+
+void issue(Context& context, const Work& work, device::Stream* stream) {
+  context.check(std::visit(Issuer{context.device(), stream}, work));
+}
+
+}  // namespace heddle::runtime
