@@ -19,9 +19,9 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
 
 include(cmake/Dependencies.cmake)
+include(cmake/Toolkit.cmake)
 include_directories(src)
 
 foreach(part IN ITEMS ptx devicelib device codegen cpu gpu runtime compiler cli)

@@ -3,7 +3,7 @@
 #
 # Usage: setup.sh auto|apt|conda|none
 # `auto` takes the system's packages if it has them all and no password is needed to install them.
-# Otherwise it puts conda-forge's in .toolchain/conda, which needs no root.
+# Otherwise it puts conda-forge's in .toolchain/conda, which needs no root. CCCL follows either way.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 prefix=$PWD/.toolchain/conda
@@ -55,9 +55,14 @@ case ${1:-auto} in
     }
     ;;
   conda) install_from_conda ;;
-  none) ;;
+  none) exit 0 ;;
   *)
     echo "error: TOOLCHAIN is '$1'; it must be auto, apt, conda or none" >&2
     exit 2
     ;;
 esac
+
+# Under sudo, .toolchain would become root's; the next `make` installs CCCL instead.
+[ "$(id -u)" != 0 ] || [ -z "${SUDO_USER-}" ] || [ -O . ] || exit 0
+scripts/install-cccl.sh ||
+  echo "warning: could not install CCCL, so programs can't use Thrust, CUB or libcu++." >&2

@@ -13,4 +13,6 @@ int runProgram(const Strings& compilerArguments, const Strings& programArguments
 
 int listDevices();
 
+int printEnvironment();
+
 }  // namespace heddle::cli

@@ -21,6 +21,8 @@ int dispatch(const Strings& arguments) {
   CLI::App* run = app.add_subcommand("run", "Build a program, unless it is cached, and run it");
   run->footer("In full: heddle run [NVCC FLAGS] FILE.cu... [-- PROGRAM ARGUMENTS]");
   const CLI::App* devices = app.add_subcommand("devices", "List the devices and their limits");
+  CLI::App* env = app.add_subcommand("env", "Print the variables that make builds find Heddle");
+  env->footer("Use it as: eval \"$(heddle env)\"");
 
   // What follows `run` is in nvcc's syntax, which only heddle-nvcc reads.
   const bool passesOn = arguments.size() > 1 && arguments[0] == "run" && arguments[1] != "-h" &&
@@ -33,6 +35,7 @@ int dispatch(const Strings& arguments) {
   }
 
   if (devices->parsed()) return heddle::cli::listDevices();
+  if (env->parsed()) return heddle::cli::printEnvironment();
   const auto separator = std::find(ownEnd, arguments.end(), "--");
   if (!run->parsed() || separator == ownEnd) {
     std::cerr << app.help();

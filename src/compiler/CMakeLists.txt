@@ -4,8 +4,9 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(heddle_compiler STATIC ${sources})
 target_link_libraries(heddle_compiler PUBLIC heddle_clang heddle_container)
-set_property(SOURCE clang_command.cpp link.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE clang_command.cpp link.cpp toolkit_interface.cpp PROPERTY COMPILE_DEFINITIONS
   HEDDLE_CLANG_PATH="${HEDDLE_CLANG}"
+  HEDDLE_CLANGXX_PATH="${HEDDLE_CLANGXX}"
   HEDDLE_LINKER_PATH="${HEDDLE_LINKER}"
   HEDDLE_OPENMP_PATH="${HEDDLE_OPENMP_LIBRARY}")
 
@@ -25,32 +26,5 @@ add_custom_command(
   COMMENT "Precompiling the prelude")
 add_custom_target(heddle_prelude ALL DEPENDS prelude.stamp)
 
-# For linking with a plain host compiler, CUDA's library names are linker scripts. They lead to a
-# stub of libheddle.so whose SONAME is that library's full path, so the program needs no RUNPATH.
-set(lib ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
-set(stub ${lib}/libheddle-stub.so)
-add_custom_command(
-  OUTPUT ${stub}
-  COMMAND ${HEDDLE_LLVM_IFS} --input-format=ELF --strip-needed --strip-undefined
-          --soname=$<TARGET_FILE:heddle_runtime> --output-elf=${stub} $<TARGET_FILE:heddle_runtime>
-  DEPENDS heddle_runtime
-  VERBATIM)
-add_custom_target(heddle_shims ALL DEPENDS ${stub})
-add_dependencies(heddle-nvcc heddle_shims)
-
-set(script "INPUT(\"${stub}\")\n")
-if(HEDDLE_OPENMP_LIBRARY)
-  string(APPEND script "INPUT(AS_NEEDED(\"${HEDDLE_OPENMP_LIBRARY}\"))\n")
-endif()
-foreach(name IN ITEMS libcudart.so libcudart_static.a libcuda.so libcudadevrt.a)
-  file(CONFIGURE OUTPUT ${lib}/${name} CONTENT "${script}")
-endforeach()
-file(CREATE_LINK lib ${PROJECT_BINARY_DIR}/lib64 SYMBOLIC)
-
-# A folder shaped like NVIDIA's toolkit, for Makefiles that call nvcc or take CUDA_HOME.
-set(home ${PROJECT_BINARY_DIR}/cuda)
-file(MAKE_DIRECTORY ${home}/bin)
-file(CREATE_LINK ../../bin/heddle-nvcc ${home}/bin/nvcc SYMBOLIC)
-foreach(folder IN ITEMS include lib lib64)
-  file(CREATE_LINK ../${folder} ${home}/${folder} SYMBOLIC)
-endforeach()
+heddle_link_names(heddle_runtime cudart cudart_static cuda cudadevrt culibos nvToolsExt)
+add_dependencies(heddle-nvcc heddle_runtime_stub)

@@ -137,7 +137,9 @@ Strings hostFlags(const Options& options, Pass pass) {
 
 llvm::Expected<Strings> frontEndArguments(const Options& options, Pass pass,
                                           const std::string& source) {
-  Strings arguments = {"-isystem",
+  Strings arguments = {"-I",
+                       installedPath(kCcclWrappers),
+                       "-isystem",
                        installedPath("include"),
                        "-D__NVCC__",
                        "-D__CUDACC_VER_MAJOR__=13",
@@ -173,15 +175,18 @@ std::string moduleIdOf(const Options& options, const std::string& source) {
   return llvm::utohexstr(llvm::xxh3_64bits(identity.str()), /*LowerCase=*/true);
 }
 
-void printStep(const Options& options, StringRef tool, const Strings& arguments) {
-  if (!options.verbose) return;
-  std::string line = "#$ " + tool.str();
+std::string quoteArguments(const Strings& arguments) {
+  std::string line;
   llvm::raw_string_ostream stream(line);
   for (const std::string& argument : arguments) {
     stream << ' ';
     llvm::sys::printArg(stream, argument, /*Quote=*/false);
   }
-  llvm::errs() << line + "\n";
+  return line;
+}
+
+void printStep(const Options& options, StringRef tool, const Strings& arguments) {
+  if (options.verbose) llvm::errs() << "#$ " + tool.str() + quoteArguments(arguments) + "\n";
 }
 
 }  // namespace heddle::compiler

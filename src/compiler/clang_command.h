@@ -23,6 +23,9 @@ llvm::Expected<Strings> linkerCommand(const Strings& driverArguments);
 // Names a source's relocatable device code among the other sources of a program.
 std::string moduleIdOf(const Options& options, const std::string& source);
 
+// Each argument after a space, as a shell would need it.
+std::string quoteArguments(const Strings& arguments);
+
 // Prints a step for -v and -dryrun.
 void printStep(const Options& options, llvm::StringRef tool, const Strings& arguments);
 

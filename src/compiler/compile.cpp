@@ -69,9 +69,7 @@ void findHeaders(const Options& options, Pass pass, const Input& source, Report&
   }
 }
 
-}  // namespace
-
-void compileSource(const Options& options, const Input& source, Report& report) {
+void compileToGoal(const Options& options, const Input& source, Report& report) {
   const bool isCuda = source.kind == InputKind::Cuda;
   switch (options.goal) {
     case Goal::Dependencies:
@@ -97,6 +95,21 @@ void compileSource(const Options& options, const Input& source, Report& report) 
       }
       return;
     default: compileObject(options, source, report);
+  }
+}
+
+}  // namespace
+
+void compileSource(const Options& options, const Input& source, Report& report) {
+  compileToGoal(options, source, report);
+  // Older projects ask for C++11 or C++14, which the Thrust of their day accepted.
+  if (llvm::any_of(report.diagnostics, [](llvm::StringRef text) {
+        return text.contains("error: \"CCCL 3 needs C++17\"");
+      })) {
+    Options newer = options;
+    newer.standard = Options().standard;
+    report = {};
+    compileToGoal(newer, source, report);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 
 #include "compiler/installation.h"
 
@@ -43,12 +44,33 @@ std::string helpForUnknownName(const clang::Diagnostic& diagnostic) {
   return "";
 }
 
+std::string helpForCccl() {
+  if (llvm::sys::fs::exists(installedPath("include/cccl"))) {
+    return "Heddle has Thrust, CUB and libcu++ from CCCL 3, which removed what was deprecated; see "
+           "the CCCL 3.0 migration guide";
+  }
+  return "Thrust, CUB and libcu++ are not installed; in Heddle's folder, run "
+         "scripts/install-cccl.sh and then make";
+}
+
+// Matches "no member named 'x' in namespace 'cub'" and the like.
+std::string helpForUnknownMember(const clang::Diagnostic& diagnostic) {
+  llvm::SmallString<128> message;
+  diagnostic.FormatDiagnostic(message);
+  const llvm::StringRef scope = message.str().split("in namespace '").second.split('\'').first;
+  return scope == "thrust" || scope == "cub"
+             ? "include the header that declares it; if none does, CCCL 3 has removed it, and the "
+               "CCCL 3.0 migration guide names its replacement"
+             : "";
+}
+
 std::string helpFor(const clang::Diagnostic& diagnostic) {
   switch (diagnostic.getID()) {
     case clang::diag::err_pp_file_not_found: {
       const std::string& name = diagnostic.getArgStdStr(0);
       const llvm::StringRef library = nvidiaLibraryOfHeader(name);
       if (library.empty()) return "";
+      if (library == "Thrust" || library == "CUB" || library == "libcu++") return helpForCccl();
       return "Heddle does not provide " + library.str() + " yet, and never uses NVIDIA's copy";
     }
     case clang::diag::err_undeclared_var_use:
@@ -59,6 +81,11 @@ std::string helpFor(const clang::Diagnostic& diagnostic) {
     case clang::diag::err_no_template_suggest: return helpForUnknownName(diagnostic);
     case clang::diag::err_cuda_device_kernel_launch_require_rdc:
       return "Heddle does not support launches from a kernel yet, even with -rdc=true";
+    case clang::diag::err_no_member:
+    case clang::diag::err_no_member_suggest:
+    case clang::diag::err_no_member_template:
+    case clang::diag::err_no_member_template_suggest:
+    case clang::diag::err_typename_nested_not_found: return helpForUnknownMember(diagnostic);
     case clang::diag::err_variable_object_no_init:
       return "declare the array without an initialiser, then clear it with memset";
     case clang::diag::err_typecheck_pointer_arith_void_type:

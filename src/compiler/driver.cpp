@@ -73,7 +73,7 @@ class Build {
   llvm::Error run() {
     if (auto error = checkInputs()) return error;
     if (options_.goal >= Goal::DeviceLink) {
-      if (auto error = withoutCudaLibraries(options_, inputs_).moveInto(inputs_)) return error;
+      if (auto error = replaceCudaLibraries(options_, inputs_).moveInto(inputs_)) return error;
     }
     if (auto error = compileAll()) return error;
     if (auto error = link()) return error;

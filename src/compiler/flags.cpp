@@ -9,6 +9,7 @@
 
 #include "compiler/device_tuning.h"
 #include "compiler/local_arrays.h"
+#include "compiler/toolkit_interface.h"
 
 namespace heddle::compiler {
 namespace {
@@ -86,11 +87,11 @@ bool expectOneOf(State& state, StringRef value, std::initializer_list<StringRef>
   return false;
 }
 
-// The number in sm_86, compute_90a or lto_80; for native and all, which name none, the default.
+// The number in sm_86, compute_90a or lto_80; for all, the lowest. A Makefile that asks
+// nvidia-smi for the number gets none on a machine without a GPU.
 std::optional<unsigned> parseArchitecture(State& state, StringRef name) {
-  if (name == "native" || name == "all" || name == "all-major") {
-    return DeviceOptions::kOldestArchitecture;
-  }
+  if (name == "native" || name == "sm_" || name == "compute_") return nativeArchitecture();
+  if (name == "all" || name == "all-major") return DeviceOptions::kOldestArchitecture;
   unsigned number = 0;
   if ((name.consume_front("sm_") || name.consume_front("compute_") || name.consume_front("lto_")) &&
       !name.consumeInteger(10, number) && number >= 10 &&
@@ -336,6 +337,8 @@ constexpr auto kFlags = std::to_array<Flag>({
   {"no-precompiled-prelude", "", Nothing, "Parse the implicit headers afresh", disable<&State::precompiledPrelude>},
   {"precompile-prelude", "", Nothing, "Precompile the implicit headers into the installation",
    stopAt<Goal::PrecompilePrelude>},
+  {"print-native-architecture", "", Nothing, "Print the number that -arch=native means",
+   stopAt<Goal::NativeArchitecture>},
   {"list-inputs", "", Value, "Write every path read or looked for to this file", store<&State::inputListFile>},
 
   // These steer parts of NVIDIA's toolkit that Heddle doesn't have, and can't change a result.

@@ -20,6 +20,7 @@
 #include "compiler/diagnostics.h"
 #include "compiler/dialect.h"
 #include "compiler/failure.h"
+#include "compiler/installation.h"
 #include "compiler/source_files.h"
 
 namespace heddle::compiler {
@@ -171,8 +172,9 @@ void Frontend::execute(clang::FrontendAction& action) {
 Strings Frontend::searchDirectories(bool system) const {
   Strings directories;
   for (const auto& entry : compiler_->getHeaderSearchOpts().UserEntries) {
-    const bool isSystem = entry.Group >= clang::frontend::System &&
-                          !llvm::is_contained(options_.preprocessorFlags, entry.Path);
+    const bool isSystem = entry.Path == installedPath(kCcclWrappers) ||
+                          (entry.Group >= clang::frontend::System &&
+                           !llvm::is_contained(options_.preprocessorFlags, entry.Path));
     if (isSystem == system) directories.push_back(entry.Path);
   }
   return directories;

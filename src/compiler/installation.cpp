@@ -102,13 +102,20 @@ std::string installedPath(StringRef relative) {
   return (path::parent_path(path::parent_path(kExecutable)) + "/" + relative).str();
 }
 
+std::string heddleLibraryOfLinkName(StringRef name) {
+  llvm::SmallString<256> library;
+  const std::string link = installedPath("lib/heddle/link/") + name.str();
+  return fs::is_symlink_file(link) && !fs::real_path(link, library) ? std::string(library) : "";
+}
+
 bool isInNvidiaToolkit(StringRef file) {
   llvm::SmallString<256> absolute(file);
   if (fs::make_absolute(absolute)) return false;
   path::remove_dots(absolute, /*remove_dot_dot=*/true);
   // The user may have pointed the usual name at Heddle.
   if (anyAncestor(absolute, [](StringRef directory) {
-        return hasToolkitName(directory) && !fs::equivalent(directory, installedPath(""));
+        return hasToolkitName(directory) &&
+               !fs::equivalent(directory + "/include", installedPath("include"));
       })) {
     return true;
   }

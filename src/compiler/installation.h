@@ -7,8 +7,14 @@
 
 namespace heddle::compiler {
 
+// The headers that wrap CCCL's. They are searched before the user's directories.
+inline constexpr const char* kCcclWrappers = "include/heddle/cccl";
+
 // A path in Heddle's installation, such as "include" or "lib/libheddle.so".
 std::string installedPath(llvm::StringRef relative);
+
+// The library of Heddle's that -lNAME stands for; empty if none. See cmake/Toolkit.cmake.
+std::string heddleLibraryOfLinkName(llvm::StringRef name);
 
 // Whether a file or directory belongs to an installation of NVIDIA's toolkit. Opens no file.
 bool isInNvidiaToolkit(llvm::StringRef path);

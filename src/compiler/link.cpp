@@ -1,4 +1,4 @@
-// Runs the linker, with Heddle's one library standing in for CUDA's several, and with the
+// Runs the linker, with Heddle's libraries standing in for CUDA's, and with the
 // toolkit's directories taken off its search path.
 #include "compiler/link.h"
 
@@ -10,16 +10,13 @@
 #include "compiler/clang_command.h"
 #include "compiler/failure.h"
 #include "compiler/installation.h"
+#include "compiler/toolkit_interface.h"
 
 namespace heddle::compiler {
 namespace {
 
 using llvm::StringRef;
 namespace path = llvm::sys::path;
-
-// libheddle.so has all that these hold.
-constexpr std::array kRuntimeLibraries = {"cudart", "cudart_static", "cuda", "cudadevrt",
-                                          "culibos"};
 
 // "cudart" for -lcudart, -l:libcudart.so.13 and /opt/cuda/lib64/libcudart.so.
 StringRef libraryName(const Input& input) {
@@ -56,12 +53,15 @@ void addWithRunPath(Strings& arguments, const std::string& library) {
 
 }  // namespace
 
-llvm::Expected<std::vector<Input>> withoutCudaLibraries(const Options& options,
+llvm::Expected<std::vector<Input>> replaceCudaLibraries(const Options& options,
                                                         const std::vector<Input>& inputs) {
   std::vector<Input> kept;
   for (const Input& input : inputs) {
     const StringRef name = input.isSource() ? "" : libraryName(input);
-    if (llvm::is_contained(kRuntimeLibraries, name)) continue;
+    if (std::string library = heddleLibraryOfLinkName(name); !library.empty()) {
+      kept.push_back({InputKind::HeddleLibrary, std::move(library)});
+      continue;
+    }
     // A library of the user's own may happen to start like one of NVIDIA's.
     Report unused;
     const bool isOwn = input.kind == InputKind::Binary
@@ -103,11 +103,15 @@ llvm::Error linkProgram(const Options& options, const std::vector<Input>& inputs
   for (const std::string& directory : options.libraryDirectories)
     arguments.push_back("-L" + directory);
   for (const Input& input : inputs) {
-    if (namesOpenMp(input)) continue;
+    if (namesOpenMp(input) || input.kind == InputKind::HeddleLibrary) continue;
     if (input.kind == InputKind::LinkerFlag) arguments.emplace_back("-Xlinker");
     arguments.push_back(input.kind == InputKind::Library ? "-l" + input.text : input.text);
   }
+  printHostLink(options, arguments);
   arguments.emplace_back("-Wl,--as-needed");
+  for (const Input& input : inputs) {
+    if (input.kind == InputKind::HeddleLibrary) arguments.push_back(input.text);
+  }
   addWithRunPath(arguments, installedPath("lib/libheddle.so"));
   // Clang's OpenMP code needs LLVM's library, which also serves GCC's.
   if (options.usesOpenMp() || llvm::any_of(inputs, namesOpenMp)) {
@@ -122,7 +126,6 @@ llvm::Error linkProgram(const Options& options, const std::vector<Input>& inputs
   std::erase_if(*command, [](StringRef argument) {  // These also come from LIBRARY_PATH.
     return argument.consume_front("-L") && isInNvidiaToolkit(argument);
   });
-  printStep(options, "link:", *command);
   if (options.dryRun) return llvm::Error::success();
   std::string problem;
   const int status = llvm::sys::ExecuteAndWait(

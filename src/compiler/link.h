@@ -5,8 +5,8 @@
 
 namespace heddle::compiler {
 
-// Takes CUDA's own libraries out of the inputs. One that Heddle lacks gets a warning.
-llvm::Expected<std::vector<Input>> withoutCudaLibraries(const Options& options,
+// Puts Heddle's libraries in place of CUDA's. One that Heddle lacks gets a warning.
+llvm::Expected<std::vector<Input>> replaceCudaLibraries(const Options& options,
                                                         const std::vector<Input>& inputs);
 
 // The files among the inputs, and those that -l finds in the -L directories.

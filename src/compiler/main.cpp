@@ -4,6 +4,7 @@
 
 #include "compiler/compile.h"
 #include "compiler/driver.h"
+#include "compiler/toolkit_interface.h"
 
 namespace heddle::compiler {
 namespace {
@@ -39,6 +40,7 @@ llvm::Expected<int> run(const Strings& arguments) {
         llvm::outs() << (options->goal == Goal::ListCodes ? "sm_" : "compute_") << number << '\n';
       }
       return 0;
+    case Goal::NativeArchitecture: llvm::outs() << nativeArchitecture() << '\n'; return 0;
     case Goal::PrecompilePrelude: {
       Report report;
       precompilePrelude(*options, report);

@@ -16,6 +16,7 @@
 
 #include "compiler/failure.h"
 #include "compiler/flags.h"
+#include "compiler/toolkit_interface.h"
 
 namespace heddle::compiler {
 namespace {
@@ -138,7 +139,6 @@ class Parser {
 
   llvm::Expected<Options> finish() {
     if (auto error = forwardUnknownFlags()) return error;
-    if (auto error = classifyFiles()) return error;
     DeviceOptions& device = state_.device;
     device.architecture =
         std::clamp(state_.lowestArchitecture.value_or(0), DeviceOptions::kOldestArchitecture,
@@ -146,6 +146,8 @@ class Parser {
     device.flushDenormals = state_.flushDenormals.value_or(device.fastMath);
     device.preciseDivision = state_.preciseDivision.value_or(!device.fastMath);
     device.preciseSquareRoot = state_.preciseSquareRoot.value_or(!device.fastMath);
+    printSettings(state_);  // CMake reads them from a run whose input is nonsense.
+    if (auto error = classifyFiles()) return error;
     return Options(state_);
   }
 

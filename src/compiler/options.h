@@ -18,6 +18,7 @@ enum class Goal : std::uint8_t {
   Version,
   ListArchitectures,
   ListCodes,
+  NativeArchitecture,
   PrecompilePrelude,
   Dependencies,
   Preprocess,
@@ -29,7 +30,7 @@ enum class Goal : std::uint8_t {
   Link,
 };
 
-enum class InputKind : std::uint8_t { Cuda, Cxx, C, Binary, Library, LinkerFlag };
+enum class InputKind : std::uint8_t { Cuda, Cxx, C, Binary, Library, HeddleLibrary, LinkerFlag };
 
 // Files, libraries and linker flags share one list, since their order matters to the linker.
 struct Input {

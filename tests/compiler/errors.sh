@@ -27,7 +27,6 @@ rejects 'not support launches from a kernel' '__global__ void k() { k<<<1, 1>>>(
 refuses 'not support launches from a kernel' heddle-nvcc -dc bad.cu
 rejects 'not provide the half-precision types' '#include <cuda_fp16.h>'
 rejects 'not provide cooperative groups' '#include <cooperative_groups.h>'
-rejects 'not provide Thrust' '#include <thrust/device_vector.h>'
 rejects 'not provide cuBLAS' '#include "cublas_v2.h"'
 
 echo 'int f() {}' >warns.cu

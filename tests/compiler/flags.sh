@@ -15,7 +15,7 @@ accepted=(
   '--compiler-options -fno-strict-aliasing' -Xcompiler=-march=native '-Xlinker --as-needed'
   '-forward-unknown-to-host-compiler -fPIC'
 )
-says 'link: ' heddle-nvcc -dryrun ${accepted[@]} answer.cu
+says ' -o a\.out' heddle-nvcc -dryrun ${accepted[@]} answer.cu
 
 target() { heddle-nvcc -E -o - "$@" target.cu | tail -n 1; }
 echo '__CUDA_ARCH__ __CUDA_ARCH_LIST__ __CUDACC_VER_MAJOR__' >target.cu

@@ -21,7 +21,7 @@ cp answer.cu answer.cpp
 heddle-nvcc -x cu answer.cpp -o renamed
 prints 42 ./renamed
 
-says 'link: .*-o never' heddle-nvcc -dryrun answer.cu -o never
+says 'clang\+\+.* -o never' heddle-nvcc -dryrun answer.cu -o never
 [ ! -e never ]
 says 'heddle-nvcc .*nvcc: NVIDIA.*release 13\.0' heddle-nvcc --version
 

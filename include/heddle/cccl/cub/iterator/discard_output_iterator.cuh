@@ -1,0 +1,5 @@
+#pragma clang system_header
+#if __has_include_next(<cub/iterator/discard_output_iterator.cuh>)
+#include_next <cub/iterator/discard_output_iterator.cuh>
+#endif
+#include "removed_iterators.cuh"
