@@ -13,6 +13,7 @@
 #include "cpu/guard.h"
 #include "cpu/launch.h"
 #include "cpu/module.h"
+#include "cpu/native_work.h"
 #include "cpu/transfer.h"
 #include "device/h100.h"
 
@@ -243,6 +244,12 @@ class CpuDevice final : public device::Device {
   Error callHost(device::HostFunction function, device::Stream* stream) override {
     auto call = [this, function = std::move(function)] { function(afterWaiting()); };
     scheduler().submit(queueOf(stream), createCall(Operation::Kind::HostCall, std::move(call)));
+    return cudaSuccess;
+  }
+
+  Error runNative(const std::shared_ptr<const device::NativeWork>& work,
+                  device::Stream* stream) override {
+    scheduler().submit(queueOf(stream), createNativeWork(context(), work));
     return cudaSuccess;
   }
 

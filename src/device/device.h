@@ -147,6 +147,8 @@ struct Launch {
 // once, even after a fault. While it blocks, other streams go on.
 using HostFunction = std::function<void(Error)>;
 
+struct NativeWork;  // See device/native_work.h.
+
 struct Identity {
   std::string name;
   std::array<char, 16> uuid{};
@@ -167,6 +169,11 @@ class Device {
   virtual Error start() { return cudaSuccess; }
   // A hint: the cudaDeviceSchedule flag that says how the host should wait.
   virtual Error setScheduling(unsigned /*flag*/) { return cudaSuccess; }
+  // Prepares the calling thread for NVIDIA's libraries, if this device is theirs.
+  virtual Error enterDriver(bool& isGpu) {
+    isGpu = false;
+    return cudaSuccess;
+  }
   // Tells an attached profiler, if there is one, to record or to pause.
   virtual Error setProfiling(bool /*enabled*/) { return cudaSuccess; }
 
@@ -207,6 +214,7 @@ class Device {
   virtual Error copy(const Copy& copy, Stream* stream) = 0;
   virtual Error fill(const Fill& fill, Stream* stream) = 0;
   virtual Error callHost(HostFunction function, Stream* stream) = 0;
+  virtual Error runNative(const std::shared_ptr<const NativeWork>& work, Stream* stream) = 0;
   virtual Error recordEvent(Event& event, Stream* stream) = 0;
   virtual Error waitForEvent(Event& event, Stream* stream) = 0;
 

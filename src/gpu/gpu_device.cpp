@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "device/native_work.h"
 #include "gpu/driver.h"
 #include "gpu/gpu_module.h"
 #include "gpu/primary_context.h"
@@ -222,6 +223,16 @@ class GpuDevice final : public device::Device {
     const Error error = context_.call(driver.cuStreamAddCallback, handleOf(stream), run, data, 0);
     if (error != cudaSuccess) delete data;
     return error;
+  }
+
+  Error runNative(const std::shared_ptr<const device::NativeWork>& work,
+                  device::Stream* stream) override {
+    return context_.call(work->onGpu, handleOf(stream));
+  }
+
+  Error enterDriver(bool& isGpu) override {
+    isGpu = true;
+    return context_.call([] { return cudaSuccess; });
   }
 
   Error recordEvent(device::Event& event, device::Stream* stream) override {
