@@ -19,6 +19,8 @@ namespace {
 using codegen::Fault;
 using codegen::Service;
 
+constexpr std::uint64_t kGridWorkspaceBytes = 8;
+
 struct FaultReport {
   device::Error error;
   std::string_view deed;
@@ -45,6 +47,15 @@ FaultReport describe(Fault fault) {
               "named by a barrier or a warp function's mask reaches it"};
   }
   __builtin_unreachable();
+}
+
+bool readsGridWorkspace(const ptx::Function* function) {
+  return std::ranges::any_of(function->instructions, [](const ptx::Instruction& instruction) {
+    return std::ranges::any_of(instruction.operands, [](const ptx::Operand& operand) {
+      return operand.kind == ptx::Operand::Kind::Special &&
+             ptx::Special(operand.index) == ptx::Special::Envreg1;
+    });
+  });
 }
 
 device::Dim3 coordinates(std::uint64_t number, const device::Dim3& shape) {
@@ -91,6 +102,11 @@ Grid::Grid(const device::Launch& launch)
        .alignedPointers = hostRanges_ == nullptr && pointersAreAligned(parameters_),
        .spanLog2 = context().memory.spanLog2()});
   code_ = variant_->code;
+  if (launch.cooperative) workspace_ = context().memory.allocate(Zone::Device, kGridWorkspaceBytes);
+}
+
+Grid::~Grid() {
+  if (workspace_) context().memory.free(*workspace_);
 }
 
 // Translating is slow, and most programs register memory only to copy it.
@@ -123,6 +139,7 @@ bool Grid::prepare(Block& block, Worker& worker, std::size_t index) {
   block.dynamicSharedBytes = dynamicSharedBytes_;
   block.threadLocalBytes = code_->info.threadLocalBytes(stackLimitBytes);
   block.worker = worker.seat % multiprocessors;
+  block.gridWorkspace = workspace_.value_or(0);
   block.grid = this;
   block.sleepOwedNanoseconds = 0;
   const BlockNeeds needs{
@@ -157,10 +174,7 @@ std::uint64_t Grid::serve(codegen::BlockContext* context, Service service, std::
                 "freed a pointer twice, or one that did not come from malloc or new in a kernel");
       break;
     case Service::AssertFail: grid.reportAssertion(block, a, b, c, d); break;
-    case Service::Fault:
-      const FaultReport report = describe(Fault(a));
-      grid.fail(block, report.error, report.deed);
-      break;
+    case Service::Fault: grid.reportFault(block, Fault(a)); break;
   }
   abandonGuarded();
 }
@@ -202,6 +216,17 @@ void Grid::reportAssertion(const Block& block, std::uint64_t condition, std::uin
                   std::uint32_t(lineAndThread), text(function), fmt::join(block.blockIdx, ","),
                   fmt::join(coordinates(lineAndThread >> 32, blockDim_), ","), text(condition));
   if (context().fail(cudaErrorAssert)) std::fputs(message.c_str(), stderr);
+}
+
+void Grid::reportFault(const Block& block, Fault fault) {
+  FaultReport report = describe(fault);
+  if (fault == Fault::Trap && !isCooperative() &&
+      std::ranges::any_of(kernel_.resources().functions, readsGridWorkspace)) {
+    report.deed =
+        "executed a trap instruction, as synchronising a grid does after an ordinary launch. To "
+        "use grid.sync(), launch with cudaLaunchCooperativeKernel";
+  }
+  fail(block, report.error, report.deed);
 }
 
 void Grid::reportCrash(const Block& block, const Crash& crash) {

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -30,12 +31,14 @@ class Grid {
  public:
   // Copies the arguments, and compiles the kernel if need be. See code().error.
   explicit Grid(const device::Launch& launch);
+  ~Grid();
 
   [[nodiscard]] Context& context() const { return kernel_.module().context(); }
   [[nodiscard]] Variant& variant() const { return *variant_; }
   [[nodiscard]] const Code& code() const { return *code_; }
   [[nodiscard]] std::uint64_t blockCount() const;
   [[nodiscard]] std::uint32_t blockThreads() const;
+  [[nodiscard]] bool isCooperative() const { return workspace_.has_value(); }
   // Whether a thread has read the clock or slept, so that its time says nothing of the next launch.
   [[nodiscard]] bool usedTime() const { return usedTime_.load(std::memory_order_relaxed); }
 
@@ -64,6 +67,7 @@ class Grid {
   void sleep(Block& block, std::uint64_t nanoseconds);
   void reportAssertion(const Block& block, std::uint64_t condition, std::uint64_t file,
                        std::uint64_t function, std::uint64_t lineAndThread);
+  void reportFault(const Block& block, codegen::Fault fault);
   void reportCrash(const Block& block, const Crash& crash);
   void fail(const Block& block, device::Error error, std::string_view deed);
 
@@ -73,6 +77,7 @@ class Grid {
   const std::uint32_t dynamicSharedBytes_;
   std::vector<std::uint8_t> parameters_;
   std::shared_ptr<const HostRanges> hostRanges_;  // Null unless the code translates addresses.
+  std::optional<std::uint64_t> workspace_;        // See codegen::BlockContext::gridWorkspace.
   Variant* variant_ = nullptr;
   const Code* code_ = nullptr;
   std::atomic<bool> usedTime_ = false;

@@ -240,6 +240,7 @@ device::Error createLaunch(const device::Launch& launch, std::unique_ptr<Operati
   auto grid = std::make_unique<Grid>(launch);
   const Code& code = grid->code();
   if (code.error != cudaSuccess) return code.error;
+  if (launch.cooperative && !grid->isCooperative()) return cudaErrorMemoryAllocation;
   if (code.info.schedule == codegen::Schedule::Structured) {
     operation = std::make_unique<StructuredLaunch>(std::move(grid));
   } else {

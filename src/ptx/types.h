@@ -80,23 +80,26 @@ enum class Special : std::uint8_t {
   GlobalTimer,
   DynamicSharedSize,
   TotalSharedSize,
+  Envreg1,  // With Envreg2, the high and low halves of a cooperative launch's workspace.
+  Envreg2,
 };
 
-inline constexpr std::array<std::string_view, 27> kSpecialNames = {
-    "%tid.x",          "%tid.y",
-    "%tid.z",          "%ntid.x",
-    "%ntid.y",         "%ntid.z",
-    "%ctaid.x",        "%ctaid.y",
-    "%ctaid.z",        "%nctaid.x",
-    "%nctaid.y",       "%nctaid.z",
-    "%laneid",         "%warpid",
-    "%nwarpid",        "%smid",
-    "%nsmid",          "%lanemask_eq",
-    "%lanemask_lt",    "%lanemask_le",
-    "%lanemask_gt",    "%lanemask_ge",
-    "%clock",          "%clock64",
-    "%globaltimer",    "%dynamic_smem_size",
-    "%total_smem_size"};
+inline constexpr std::array<std::string_view, 29> kSpecialNames = {
+    "%tid.x",           "%tid.y",
+    "%tid.z",           "%ntid.x",
+    "%ntid.y",          "%ntid.z",
+    "%ctaid.x",         "%ctaid.y",
+    "%ctaid.z",         "%nctaid.x",
+    "%nctaid.y",        "%nctaid.z",
+    "%laneid",          "%warpid",
+    "%nwarpid",         "%smid",
+    "%nsmid",           "%lanemask_eq",
+    "%lanemask_lt",     "%lanemask_le",
+    "%lanemask_gt",     "%lanemask_ge",
+    "%clock",           "%clock64",
+    "%globaltimer",     "%dynamic_smem_size",
+    "%total_smem_size", "%envreg1",
+    "%envreg2"};
 
 // The enumerator whose place in `names` holds `name`.
 template <class Enum, size_t N>

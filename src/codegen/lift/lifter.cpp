@@ -274,6 +274,8 @@ Value* Lifter::readSpecial(Special special) {
     case Special::Clock:
     case Special::Clock64:  // Two cycles to the nanosecond, close to the clock rate presented.
       return CreateShl(createService(*this, Service::Clock, {}), 1);
+    case Special::Envreg1: return context32(offsetof(BlockContext, gridWorkspace) + 4);
+    case Special::Envreg2: return context32(offsetof(BlockContext, gridWorkspace));
     case Special::DynamicSharedSize: return context32(offsetof(BlockContext, dynamicSharedBytes));
     default:
       return CreateAdd(context32(offsetof(BlockContext, dynamicSharedBytes)),

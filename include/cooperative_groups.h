@@ -1,0 +1,11 @@
+// Cooperative groups: sets of threads that synchronise and exchange values.
+//
+// The definitions are in namespace cooperative_groups::__v1, where libcu++ declares them too.
+#ifndef _COOPERATIVE_GROUPS_H_
+#define _COOPERATIVE_GROUPS_H_
+
+#if defined(__cplusplus) && defined(__CUDACC__)
+#include "heddle/groups/partitions.h"
+#endif
+
+#endif

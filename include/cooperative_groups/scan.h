@@ -1,0 +1,107 @@
+// Prefix sums, and scans with any operator, over a tile or a coalesced group.
+//
+// Values are combined in the order that nvcc's programs show on a GPU, so that floating-point sums
+// have the same bits.
+#pragma once
+
+#include "../cooperative_groups.h"
+
+#if defined(__cplusplus) && defined(__CUDACC__)
+#pragma clang system_header
+#include "../heddle/groups/operators.h"
+
+namespace cooperative_groups {
+namespace __v1 {
+
+// The steps don't depend on the group's size at run time, which keeps a warp's groups together.
+template <unsigned _MostThreads, class _Group, class _Tp, class _Operator>
+__HEDDLE_DEVICE _Tp __scanByShuffles(const _Group& __group, _Tp __value, _Operator& __operator) {
+#pragma unroll
+  for (unsigned __distance = 1; __distance < _MostThreads; __distance *= 2) {
+    const _Tp __earlier = __group.shfl_up(__value, __distance);
+    if (__group.thread_rank() >= __distance) __value = __operator(__value, __earlier);
+  }
+  return __value;
+}
+
+template <class _Tp, class _Operator>
+__HEDDLE_DEVICE _Tp __scan(const coalesced_group& __group, _Tp __value, _Operator& __operator) {
+  return __scanByShuffles<32>(__group, __value, __operator);
+}
+
+template <unsigned _Size, class _Tp, class _Operator>
+__HEDDLE_DEVICE _Tp __scan(const __WarpTile<_Size>& __tile, _Tp __value, _Operator& __operator) {
+  return __scanByShuffles<_Size>(__tile, __value, __operator);
+}
+
+// Combines a thread's part of its warp's scan with the totals of the tile's earlier warps.
+template <unsigned _Size, class _Tp, class _Operator>
+__HEDDLE_DEVICE _Tp __scan(const __WideTile<_Size>& __tile, _Tp __value, _Operator& __operator) {
+  const __WarpTile<_Size / 32> __warps(0, 1);
+  const unsigned __warp = __tile.thread_rank() / 32;
+  __value = __scan(__WarpTile<32>(0, 1), __value, __operator);
+  const _Tp __totals = __scan(__warps, __tile.__fromEachWarp(__value), __operator);
+  const _Tp __earlier = __warps.shfl(__totals, __warp - 1);
+  return __warp == 0 ? __value : __operator(__value, __earlier);
+}
+
+// What the thread of the next lower rank holds.
+template <class _Group, class _Tp>
+__HEDDLE_DEVICE _Tp __fromPrevious(const __Votes<_Group>& __group, _Tp __value) {
+  return static_cast<const _Group&>(__group).shfl_up(__value, 1);
+}
+
+template <unsigned _Size, class _Tp>
+__HEDDLE_DEVICE _Tp __fromPrevious(const __WideTile<_Size>& __tile, _Tp __value) {
+  const __WarpTile<32> __warp(0, 1);
+  const _Tp __before = __warp.shfl(__tile.__fromEachWarp(__value), __tile.thread_rank() / 32 - 1);
+  const _Tp __beside = __warp.shfl_up(__value, 1);
+  return __warp.thread_rank() == 0 ? __before : __beside;
+}
+
+template <class _Group, class _Tp, class _Operator = plus<_Tp>>
+__HEDDLE_DEVICE __Combined<_Operator, _Tp> inclusive_scan(const _Group& __group, _Tp __value,
+                                                          _Operator __operator = {}) {
+  static_assert(__is_base_of(__Part, _Group),
+                "a scan needs a tile or a coalesced group: use tiled_partition<N>(block)");
+  return __scan(__group, static_cast<__Combined<_Operator, _Tp>>(__value), __operator);
+}
+
+// The first thread gets a value-initialised object, whatever the operator.
+template <class _Group, class _Tp, class _Operator = plus<_Tp>>
+__HEDDLE_DEVICE __Combined<_Operator, _Tp> exclusive_scan(const _Group& __group, _Tp __value,
+                                                          _Operator __operator = {}) {
+  const auto __before = __fromPrevious(__group, __v1::inclusive_scan(__group, __value, __operator));
+  return __group.thread_rank() == 0 ? __Combined<_Operator, _Tp>() : __before;
+}
+
+// Applies the last thread's value, which is the total, and gives every thread what was there.
+template <class _Group, class _Cell, class _Tp, class _Operator>
+__HEDDLE_DEVICE _Tp __updateWithTotal(const _Group& __group, _Cell& __atomic, _Tp __scanned,
+                                      _Operator& __operator) {
+  const unsigned __last = __group.size() - 1;
+  if (__group.thread_rank() == __last) __scanned = __fetch(__atomic, __scanned, __operator);
+  return __group.shfl(__scanned, __last);
+}
+
+template <class _Group, class _Cell, class _Tp, class _Operator = plus<_Tp>>
+__HEDDLE_DEVICE __Combined<_Operator, _Tp> inclusive_scan_update(const _Group& __group,
+                                                                 _Cell&& __atomic, _Tp __value,
+                                                                 _Operator __operator = {}) {
+  const auto __scanned = __v1::inclusive_scan(__group, __value, __operator);
+  return __operator(__updateWithTotal(__group, __atomic, __scanned, __operator), __scanned);
+}
+
+template <class _Group, class _Cell, class _Tp, class _Operator = plus<_Tp>>
+__HEDDLE_DEVICE __Combined<_Operator, _Tp> exclusive_scan_update(const _Group& __group,
+                                                                 _Cell&& __atomic, _Tp __value,
+                                                                 _Operator __operator = {}) {
+  const auto __scanned = __v1::inclusive_scan(__group, __value, __operator);
+  const auto __old = __updateWithTotal(__group, __atomic, __scanned, __operator);
+  const auto __before = __fromPrevious(__group, __scanned);
+  return __group.thread_rank() == 0 ? __old : __operator(__old, __before);
+}
+
+}  // namespace __v1
+}  // namespace cooperative_groups
+#endif
