@@ -1,11 +1,43 @@
-/* The driver API's header. Many programs include it and then call only the runtime API, so it
-   exists; it declares none of the driver's functions, and a call to one fails to compile. */
-#ifndef HEDDLE_CUDA_H
-#define HEDDLE_CUDA_H
+/* The CUDA driver API, valid as C and as C++. Names and values are those of the API's public
+   reference. What is not declared here is not supported, so a program that needs it fails to
+   compile with the function's name. Programs test the guard's name, so it is CUDA's own. */
+#ifndef __cuda_cuda_h__
+#define __cuda_cuda_h__
 
 #include <stdint.h>
 #include <stdlib.h>
 
 #define CUDA_VERSION 13000
+
+#define CUDAAPI
+#define CUDA_CB
+
+#include "heddle/driver_declarations.h"
+
+#include "heddle/driver_api_types.h"
+
+#include "heddle/driver_api.h"
+#include "heddle/driver_memory_api.h"
+
+/* These changed their parameters in CUDA 12 or 13. A call gets the form that its arguments fit. */
+#define __HEDDLE_SIXTH(a, b, c, d, e, f, ...) f
+#define __HEDDLE_BY_COUNT(five, four, three, ...) \
+  __HEDDLE_SIXTH(__VA_ARGS__, five, four, three, three, three, 0)(__VA_ARGS__)
+#define cuCtxCreate(...) __HEDDLE_BY_COUNT(cuCtxCreate_v3, cuCtxCreate_v4, cuCtxCreate, __VA_ARGS__)
+#define cuGetProcAddress(...) \
+  __HEDDLE_BY_COUNT(cuGetProcAddress_v2, cuGetProcAddress, cuGetProcAddress, __VA_ARGS__)
+#define cuMemPrefetchAsync(...) \
+  __HEDDLE_BY_COUNT(cuMemPrefetchAsync_v2, cuMemPrefetchAsync, cuMemPrefetchAsync, __VA_ARGS__)
+
+#ifdef __cplusplus
+extern "C++" inline CUresult cuMemAdvise(CUdeviceptr address, size_t bytes, CUmem_advise advice,
+                                         CUmemLocation location) {
+  return cuMemAdvise_v2(address, bytes, advice, location);
+}
+#else
+#define cuMemAdvise(address, bytes, advice, ...)                                              \
+  (__extension__ _Generic((__VA_ARGS__), CUmemLocation: cuMemAdvise_v2, default: cuMemAdvise))( \
+      address, bytes, advice, __VA_ARGS__)
+#endif
 
 #endif

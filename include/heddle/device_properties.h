@@ -6,15 +6,19 @@
 #include <stddef.h>
 
 enum cudaDeviceAttr {
-#define HEDDLE_ATTRIBUTE(name, number, h100) cudaDevAttr##name = number,
+#define HEDDLE_ATTRIBUTE(name, driverName, number, h100) cudaDevAttr##name = number,
 #include "device_attributes.def"
   cudaDevAttrMaxTimelineSemaphoreInteropSupported = cudaDevAttrTimelineSemaphoreInteropSupported,
   cudaDevAttrMax = 148
 };
 
+#ifndef CU_UUID_HAS_BEEN_DEFINED
+#define CU_UUID_HAS_BEEN_DEFINED
 typedef struct CUuuid_st {
   char bytes[16];
-} cudaUUID_t;
+} CUuuid;
+#endif
+typedef struct CUuuid_st cudaUUID_t;
 
 struct cudaDeviceProp {
   char name[256];

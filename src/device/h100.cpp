@@ -39,9 +39,9 @@ Error checkLimit(cudaLimit limit) {
 }  // namespace
 
 std::optional<int> attribute(cudaDeviceAttr attribute) {
-  switch (attribute) {
-#define HEDDLE_ATTRIBUTE(name, number, h100) \
-  case cudaDevAttr##name: return h100;
+  switch (static_cast<int>(attribute)) {
+#define HEDDLE_DRIVER_ATTRIBUTE(name, number, h100) \
+  case number: return h100;
 #include <heddle/device_attributes.def>
     default: return std::nullopt;
   }

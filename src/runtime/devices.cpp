@@ -32,8 +32,7 @@ cudaDeviceProp describe(const device::Device& device) {
   identity.name.copy(properties.name, sizeof properties.name - 1);
   std::ranges::copy(identity.uuid, properties.uuid.bytes);
   properties.totalGlobalMem = identity.memoryBytes;
-#define HEDDLE_ATTRIBUTE(name, number, h100)
-#define HEDDLE_PROPERTY(name, number, h100, field) \
+#define HEDDLE_PROPERTY(name, driverName, number, h100, field) \
   properties.field = device.attribute(cudaDevAttr##name).value_or(0);
 #include <heddle/device_attributes.def>
   return properties;

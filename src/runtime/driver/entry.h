@@ -1,0 +1,69 @@
+// How an entry point of the driver API runs. The two APIs share their error numbers, handles and
+// nearly all their rules, so most entries are the runtime API's function under the driver's rules:
+//
+//   CUresult cuEventCreate(CUevent* event, unsigned flags) {
+//     return forward(cudaEventCreateWithFlags, event, flags);
+//   }
+//
+// Those rules are that cuInit must come first, that no context is made current implicitly, and that
+// the thread's last error is left alone. A file named *stream_work.cpp is compiled once for each
+// meaning of the default stream, and forward() then reaches the runtime API's matching twin.
+#pragma once
+
+#include <cuda.h>
+#include <cuda_runtime_api.h>
+
+#include <bit>
+#include <type_traits>
+
+#include "runtime/failure.h"
+#include "runtime/platform.h"
+
+namespace heddle::runtime {
+
+// Like guard().
+template <class Body>
+CUresult driverGuard(Body body) noexcept {
+  const DriverCall call;
+  return static_cast<CUresult>(guard([&] {
+    requireInitialised();
+    body();
+  }));
+}
+
+// Like answer().
+template <class T, class Body>
+CUresult driverAnswer(T* result, Body body) noexcept {
+  return driverGuard([&] {
+    T& checked = required(result);
+    checked = body();
+  });
+}
+
+// Fails if a function of either API did.
+inline void check(cudaError_t error) { require(error == cudaSuccess, error); }
+inline void check(CUresult result) { check(static_cast<cudaError_t>(result)); }
+
+// One API's value as the other's: an enumerator, a handle, an address as a pointer, a structure
+// with the same layout, or a pointer to any of these.
+template <class To, class From>
+To convert(From value) {
+  if constexpr (std::is_convertible_v<From, To>) {
+    return value;
+  } else {
+    if constexpr (requires { sizeof(*value) + sizeof(*To{}); }) {
+      static_assert(sizeof(std::remove_pointer_t<From>) == sizeof(std::remove_pointer_t<To>));
+    }
+    return std::bit_cast<To>(value);
+  }
+}
+
+template <class... Parameters, class... Arguments>
+CUresult forward(cudaError_t (*function)(Parameters...), Arguments... arguments) noexcept {
+  cudaError_t error = cudaSuccess;  // Not thrown, since programs poll for cudaErrorNotReady.
+  const CUresult refusal =
+      driverGuard([&] { error = function(convert<Parameters>(arguments)...); });
+  return refusal != CUDA_SUCCESS ? refusal : static_cast<CUresult>(error);
+}
+
+}  // namespace heddle::runtime
