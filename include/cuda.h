@@ -35,7 +35,7 @@ extern "C++" inline CUresult cuMemAdvise(CUdeviceptr address, size_t bytes, CUme
   return cuMemAdvise_v2(address, bytes, advice, location);
 }
 #else
-#define cuMemAdvise(address, bytes, advice, ...)                                              \
+#define cuMemAdvise(address, bytes, advice, ...)                                                \
   (__extension__ _Generic((__VA_ARGS__), CUmemLocation: cuMemAdvise_v2, default: cuMemAdvise))( \
       address, bytes, advice, __VA_ARGS__)
 #endif

@@ -1,4 +1,5 @@
-add_library(heddle_per_thread_api OBJECT api/stream_work.cpp)
+file(GLOB_RECURSE twins CONFIGURE_DEPENDS *stream_work.cpp)
+add_library(heddle_per_thread_api OBJECT ${twins})
 target_compile_definitions(heddle_per_thread_api PRIVATE CUDA_API_PER_THREAD_DEFAULT_STREAM)
 target_link_libraries(heddle_per_thread_api PRIVATE heddle_device)
 

@@ -31,11 +31,12 @@ bool AllocationTable::remove(Address base) {
   return true;
 }
 
-std::vector<Allocation> AllocationTable::removeAllOf(const Context& context) {
+std::vector<Allocation> AllocationTable::removeIf(
+    const std::function<bool(const Allocation&)>& unwanted) {
   std::vector<Allocation> removed;
   const std::scoped_lock lock(mutex_);
   std::erase_if(byEnd_, [&](const auto& entry) {
-    if (entry.second.context != &context) return false;
+    if (!unwanted(entry.second)) return false;
     removed.push_back(entry.second);
     return true;
   });

@@ -3,13 +3,14 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <vector>
 
-#include "runtime/context.h"
+#include "runtime/context_stack.h"
 
 namespace heddle::runtime {
 
@@ -30,6 +31,7 @@ struct Allocation {
   unsigned hostFlags = 0;     // What cudaHostGetFlags gives.
   bool isVariable = false;    // It belongs to a module.
   std::shared_ptr<Pool> pool;
+  Owner owner = currentOwner();
 
   [[nodiscard]] bool isOnHost() const {
     return kind == MemoryKind::Pinned || kind == MemoryKind::Registered;
@@ -49,7 +51,7 @@ class AllocationTable {
   [[nodiscard]] std::optional<Allocation> find(Address address, std::size_t bytes = 1) const;
   // Returns false if none starts there, as when another thread was first.
   bool remove(Address base);
-  std::vector<Allocation> removeAllOf(const Context& context);
+  std::vector<Allocation> removeIf(const std::function<bool(const Allocation&)>& unwanted);
 
  private:
   mutable std::mutex mutex_;

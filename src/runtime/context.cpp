@@ -64,14 +64,11 @@ bool Context::isReady(device::Error error) {
   return true;
 }
 
-void Context::setFlags(unsigned flags) {
-  constexpr unsigned kKept =
-      cudaDeviceScheduleMask | cudaDeviceLmemResizeToMax | cudaDeviceSyncMemops;
+void Context::applyFlags(unsigned flags) {
   const unsigned scheduling = flags & cudaDeviceScheduleMask;
   requireFlags(flags, cudaDeviceMask);
   require(std::popcount(scheduling) <= 1);
   check(device_.setScheduling(scheduling));
-  flags_ = (flags & kKept) | cudaDeviceMapHost;
 }
 
 void Context::setCacheConfig(cudaFuncCache config) {
@@ -81,7 +78,6 @@ void Context::setCacheConfig(cudaFuncCache config) {
 
 void Context::reset() {
   stickyError_ = cudaSuccess;
-  flags_ = cudaDeviceMapHost;
   cacheConfig_ = cudaFuncCachePreferNone;
   check(device_.reset());
 }

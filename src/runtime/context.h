@@ -35,8 +35,8 @@ class Context {
   // Likewise, for a call that may give cudaErrorNotReady.
   bool isReady(device::Error error);
 
-  [[nodiscard]] unsigned flags() const { return flags_; }
-  void setFlags(unsigned flags);
+  // Checks a context's flags, and tells the device how the host should wait.
+  void applyFlags(unsigned flags);
   [[nodiscard]] cudaFuncCache cacheConfig() const { return cacheConfig_; }
   void setCacheConfig(cudaFuncCache config);
 
@@ -48,7 +48,6 @@ class Context {
   int number_;
   LaunchLimits launchLimits_;
   std::atomic<cudaError_t> stickyError_ = cudaSuccess;
-  std::atomic<unsigned> flags_ = cudaDeviceMapHost;
   std::atomic<cudaFuncCache> cacheConfig_ = cudaFuncCachePreferNone;
 };
 

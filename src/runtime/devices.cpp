@@ -86,14 +86,19 @@ void synchronizeDevice(Context& context) {
 }
 
 void resetDevice(Context& context) {
-  requireCallable();
   std::ignore = context.device().synchronize();  // A fault is no obstacle: the reset clears it.
   destroyPools(context);
-  releaseAllMemory(context);
+  releaseMemory(context);
   destroyStreamsAndEvents(context);
   unloadPrograms(context);
   context.reset();
   bindManagedVariables(context);
+}
+
+void releaseOwnedBy(Context& context, Owner owner) {
+  std::ignore = context.device().synchronize();
+  releaseMemory(context, owner);
+  destroyStreamsAndEvents(context, owner);
 }
 
 int peerAttribute(cudaDeviceP2PAttr attribute, Context& context, Context& peer) {

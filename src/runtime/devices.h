@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "runtime/context.h"
+#include "runtime/context_stack.h"
 
 namespace heddle::runtime {
 
@@ -21,6 +21,8 @@ void synchronizeDevice(Context& context);
 
 // Frees all that the program made on the device. Variables get their initial values again.
 void resetDevice(Context& context);
+// Frees what one context made, on a device that others go on using.
+void releaseOwnedBy(Context& context, Owner owner);
 
 int peerAttribute(cudaDeviceP2PAttr attribute, Context& context, Context& peer);
 bool canAccessPeer(Context& context, Context& peer);

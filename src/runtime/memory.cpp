@@ -149,8 +149,13 @@ void unregisterHost(void* pointer) {
   waitAndRelease(allocation);
 }
 
-void releaseAllMemory(Context& context) {
-  for (const Allocation& allocation : table().removeAllOf(context)) {
+void releaseMemory(Context& context, std::optional<Owner> owner) {
+  // Variables and pools outlive any one context.
+  const auto ends = [&](const Allocation& allocation) {
+    return allocation.context == &context &&
+           (!owner || (allocation.owner == *owner && !allocation.isVariable && !allocation.pool));
+  };
+  for (const Allocation& allocation : table().removeIf(ends)) {
     if (!allocation.isVariable) std::ignore = release(allocation);
   }
 }

@@ -23,8 +23,8 @@ void unregisterHost(void* pointer);
 // The device or managed allocation that starts at `pointer`, and that a program may free.
 Allocation findFreeable(const void* pointer);
 
-// For a reset: the device is idle, and its errors no longer matter.
-void releaseAllMemory(Context& context);
+// For the end of one context or of all: the device is idle, and its errors no longer matter.
+void releaseMemory(Context& context, std::optional<Owner> owner = {});
 
 cudaPointerAttributes describePointer(const void* pointer);
 void* mappedPointer(const void* host);

@@ -56,13 +56,14 @@ class Platform {
   }
 };
 
-thread_local int currentDevice = 0;
+std::atomic<bool> initialised = false;
 
 }  // namespace
 
 int deviceCount() {
   const std::size_t count = immortal<Platform>().contexts.size();
   require(count > 0, cudaErrorNoDevice);
+  if (!initialised) initialised = true;
   return static_cast<int>(count);
 }
 
@@ -71,13 +72,13 @@ Context& contextAt(int number) {
   return immortal<Platform>().contexts[number];
 }
 
-Context& currentContext() { return contextAt(currentDevice); }
-
-void setCurrentDevice(int number) {
-  Context& context = contextAt(number);
-  context.check(context.device().start());
-  currentDevice = number;
+int driverVersion() {
+  const auto& contexts = immortal<Platform>().contexts;
+  require(!contexts.empty(), cudaErrorNoDevice);
+  return contexts.front().device().identity().driverVersion;
 }
+
+void requireInitialised() { require(initialised, cudaErrorInitializationError); }
 
 std::vector<KnownDevice> listAllDevices() {
   std::vector<KnownDevice> known = {{"cpu", immortal<Cpu>().device.get(), -1}};

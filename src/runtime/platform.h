@@ -1,17 +1,21 @@
-// Which devices a program sees, as HEDDLE_DEVICE chooses them, and which one each thread uses.
+// Which devices a program sees, as HEDDLE_DEVICE chooses them.
 #pragma once
 
 #include <vector>
 
-#include "runtime/context.h"
+#include "runtime/context_stack.h"
 
 namespace heddle::runtime {
 
-// All of these find the devices on first use, and fail with cudaErrorNoDevice if there is none.
+// These two find the devices on first use, and fail with cudaErrorNoDevice if there is none.
 int deviceCount();
 Context& contextAt(int number);
-Context& currentContext();
-void setCurrentDevice(int number);
+
+// Asking does not count as cuInit.
+int driverVersion();
+
+// Fails unless cuInit or a function of the runtime API has found the devices.
+void requireInitialised();
 
 struct KnownDevice {
   const char* kind;

@@ -18,6 +18,7 @@ struct Event {
   std::unique_ptr<device::Event> native;
   bool timed;
   std::atomic<bool> recorded = false;
+  Owner owner = currentOwner();
 };
 
 using StreamTable = HandleTable<cudaStream_t, Stream>;
@@ -197,10 +198,14 @@ bool measureElapsed(cudaEvent_t start, cudaEvent_t end, float& milliseconds) {
       context.device().elapsedMilliseconds(*first->native, *second->native, milliseconds));
 }
 
-void destroyStreamsAndEvents(Context& context) {
-  immortal<EventTable>().removeIf([&](const Event& event) { return &event.context == &context; });
+void destroyStreamsAndEvents(Context& context, std::optional<Owner> owner) {
+  const auto ends = [&](const Context& device, Owner its) {
+    return &device == &context && owner.value_or(its) == its;
+  };
+  immortal<EventTable>().removeIf(
+      [&](const Event& event) { return ends(event.context, event.owner); });
   immortal<StreamTable>().removeIf(
-      [&](const Stream& stream) { return &stream.context() == &context; });
+      [&](const Stream& stream) { return ends(stream.context(), stream.owner()); });
 }
 
 }  // namespace heddle::runtime

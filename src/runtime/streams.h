@@ -6,8 +6,9 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 
-#include "runtime/context.h"
+#include "runtime/context_stack.h"
 #include "runtime/work.h"
 
 namespace heddle::runtime {
@@ -23,6 +24,7 @@ class Stream {
 
   [[nodiscard]] Context& context() const { return context_; }
   [[nodiscard]] device::Stream* native() const { return native_.get(); }
+  [[nodiscard]] Owner owner() const { return owner_; }
   [[nodiscard]] unsigned flags() const { return flags_; }
   [[nodiscard]] std::uint64_t id() const { return id_; }
 
@@ -45,6 +47,7 @@ class Stream {
   cudaStreamAttrValue& storageOf(cudaStreamAttrID name);
 
   Context& context_;
+  Owner owner_ = currentOwner();
   std::unique_ptr<device::Stream> native_;
   unsigned flags_;
   std::uint64_t id_;
@@ -68,6 +71,7 @@ bool isEventComplete(cudaEvent_t handle);
 // Returns false while either event is pending.
 bool measureElapsed(cudaEvent_t start, cudaEvent_t end, float& milliseconds);
 
-void destroyStreamsAndEvents(Context& context);
+// Those of one context, or of all.
+void destroyStreamsAndEvents(Context& context, std::optional<Owner> owner = {});
 
 }  // namespace heddle::runtime

@@ -21,9 +21,7 @@ const char* cudaGetErrorName(cudaError_t error) { return heddle::device::errorNa
 
 const char* cudaGetErrorString(cudaError_t error) { return heddle::device::errorText(error); }
 
-cudaError_t cudaDriverGetVersion(int* version) {
-  return answer(version, [] { return currentContext().device().identity().driverVersion; });
-}
+cudaError_t cudaDriverGetVersion(int* version) { return answer(version, driverVersion); }
 
 cudaError_t cudaRuntimeGetVersion(int* version) {
   return answer(version, [] { return CUDART_VERSION; });
@@ -35,7 +33,7 @@ cudaError_t cudaGetDeviceCount(int* count) {
 }
 
 cudaError_t cudaGetDevice(int* device) {
-  return answer(device, [] { return currentContext().number(); });
+  return answer(device, [] { return selectedContext().number(); });
 }
 
 cudaError_t cudaSetDevice(int device) {
@@ -45,7 +43,8 @@ cudaError_t cudaSetDevice(int device) {
 cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags) {
   return guard([&] {
     Context& context = contextAt(device);
-    if ((flags & cudaInitDeviceFlagsAreValid) != 0) context.setFlags(deviceFlags);
+    if ((flags & cudaInitDeviceFlagsAreValid) != 0)
+      setContextFlags(primaryContext(context), deviceFlags);
     context.check(context.device().start());
   });
 }
@@ -74,11 +73,14 @@ cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* text) {
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned* flags) {
-  return answer(flags, [] { return currentContext().flags(); });
+  return answer(flags, [] {
+    const DriverContext* top = topContext();
+    return (top != nullptr ? *top : primaryContext(selectedContext())).flags | cudaDeviceMapHost;
+  });
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
-  return guard([&] { currentContext().setFlags(flags); });
+  return guard([&] { setContextFlags(primaryContext(selectedContext()), flags); });
 }
 
 cudaError_t cudaDeviceSynchronize() {
@@ -86,7 +88,7 @@ cudaError_t cudaDeviceSynchronize() {
 }
 
 cudaError_t cudaDeviceReset() {
-  return guard([] { resetDevice(currentContext()); });
+  return guard([] { endContext(primaryContext(selectedContext())); });
 }
 
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {

@@ -51,9 +51,6 @@ To convert(From value) {
   if constexpr (std::is_convertible_v<From, To>) {
     return value;
   } else {
-    if constexpr (requires { sizeof(*value) + sizeof(*To{}); }) {
-      static_assert(sizeof(std::remove_pointer_t<From>) == sizeof(std::remove_pointer_t<To>));
-    }
     return std::bit_cast<To>(value);
   }
 }

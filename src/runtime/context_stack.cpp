@@ -1,0 +1,182 @@
+// The rules were recorded on an H100: see tests/driver/recorded/contexts.cu. Finding the current
+// context takes no lock, since every launch does it.
+
+#include "runtime/context_stack.h"
+
+#include <algorithm>
+#include <deque>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "runtime/devices.h"
+#include "runtime/platform.h"
+#include "runtime/tables.h"
+
+namespace heddle::runtime {
+namespace {
+
+struct Contexts {
+  Contexts() {
+    for (int number = 0; number < deviceCount(); ++number) add(contextAt(number), true);
+  }
+
+  DriverContext& add(Context& context, bool isPrimary) {
+    return all.emplace_back(context, isPrimary, all.size() + 1);
+  }
+
+  std::recursive_mutex mutex;
+  std::deque<DriverContext> all;  // The primary ones come first, by device number.
+};
+
+thread_local bool inDriverCall = false;
+thread_local DriverContext* top = nullptr;
+// A thread keeps its device when its context is popped or destroyed.
+thread_local int lastDevice = 0;
+
+// Apart from the top, which static destructors may need after this has been destroyed.
+thread_local std::vector<DriverContext*> below;
+thread_local bool hasBelow = false;
+
+DriverContext& holdPrimary(Context& context) {
+  const std::scoped_lock lock(immortal<Contexts>().mutex);
+  DriverContext& primary = primaryContext(context);
+  if (!primary.heldByRuntime.exchange(true)) ++primary.users;
+  primary.active = true;
+  return primary;
+}
+
+}  // namespace
+
+Owner currentOwner() { return top != nullptr && !top->isPrimary ? top : nullptr; }
+
+DriverCall::DriverCall() : outer_(std::exchange(inDriverCall, true)), lastError_(lastError()) {}
+
+DriverCall::~DriverCall() {
+  inDriverCall = outer_;
+  lastError() = lastError_;
+}
+
+DriverContext& currentDriverContext() {
+  DriverContext* context = top;
+  if (context != nullptr && (inDriverCall || !context->isPrimary)) {
+    require(context->active, cudaErrorContextIsDestroyed);
+  } else if (context == nullptr || !context->active || !context->heldByRuntime) {
+    require(!inDriverCall, cudaErrorDeviceUninitialized);
+    top = context = &holdPrimary(selectedContext());
+  }
+  return *context;
+}
+
+Context& currentContext() { return currentDriverContext().context; }
+
+Context& selectedContext() { return top != nullptr ? top->context : contextAt(lastDevice); }
+
+void setCurrentDevice(int number) {
+  Context& context = contextAt(number);
+  context.check(context.device().start());
+  top = &holdPrimary(context);
+  lastDevice = number;
+}
+
+DriverContext* topContext() { return top; }
+
+void setTopContext(DriverContext* context) {
+  if (context != nullptr) {
+    top = context;
+  } else if (top != nullptr) {
+    popContext();
+  }
+}
+
+void pushContext(DriverContext& context) {
+  if (top != nullptr) {
+    below.push_back(top);
+    hasBelow = true;
+  }
+  top = &context;
+}
+
+DriverContext& popContext() {
+  require(top != nullptr, cudaErrorDeviceUninitialized);
+  DriverContext& popped = *std::exchange(top, nullptr);
+  if (hasBelow) {
+    top = below.back();
+    below.pop_back();
+    hasBelow = !below.empty();
+  }
+  return popped;
+}
+
+DriverContext* findDriverContext(const void* handle) {
+  auto& contexts = immortal<Contexts>();
+  const std::scoped_lock lock(contexts.mutex);
+  const auto found =
+      std::ranges::find_if(contexts.all, [&](const auto& context) { return &context == handle; });
+  return found != contexts.all.end() ? &*found : nullptr;
+}
+
+DriverContext& primaryContext(Context& context) {
+  auto& contexts = immortal<Contexts>();
+  const std::scoped_lock lock(contexts.mutex);
+  return contexts.all[context.number()];
+}
+
+DriverContext& retainPrimary(Context& context) {
+  context.check(context.device().start());
+  DriverContext& primary = primaryContext(context);
+  attachContext(primary);
+  return primary;
+}
+
+DriverContext& createContext(Context& context, unsigned flags) {
+  context.applyFlags(flags);
+  context.check(context.use().start());
+  auto& contexts = immortal<Contexts>();
+  const std::scoped_lock lock(contexts.mutex);
+  DriverContext& created = contexts.add(context, false);
+  created.flags = flags;
+  attachContext(created);
+  pushContext(created);
+  return created;
+}
+
+void setContextFlags(DriverContext& context, unsigned flags) {
+  constexpr unsigned kKept =
+      cudaDeviceScheduleMask | cudaDeviceLmemResizeToMax | cudaDeviceSyncMemops;
+  context.context.applyFlags(flags);
+  context.flags = flags & kKept;
+}
+
+void attachContext(DriverContext& context) {
+  const std::scoped_lock lock(immortal<Contexts>().mutex);
+  ++context.users;
+  context.active = true;
+}
+
+void releaseContext(DriverContext& context) {
+  const std::scoped_lock lock(immortal<Contexts>().mutex);
+  require(context.users > 0, cudaErrorDeviceUninitialized);
+  if (--context.users > 0) return;
+  context.heldByRuntime = false;
+  endContext(context);
+}
+
+void endContext(DriverContext& context) {
+  requireCallable();
+  auto& contexts = immortal<Contexts>();
+  const std::scoped_lock lock(contexts.mutex);
+  const bool shared = std::ranges::any_of(contexts.all, [&](const DriverContext& other) {
+    return &other != &context && &other.context == &context.context && other.active;
+  });
+  context.active = false;
+  context.flags = 0;
+  if (!context.isPrimary && top == &context) popContext();
+  if (shared) {
+    releaseOwnedBy(context.context, context.isPrimary ? nullptr : &context);
+  } else {
+    resetDevice(context.context);
+  }
+}
+
+}  // namespace heddle::runtime
