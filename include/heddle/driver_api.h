@@ -7,10 +7,11 @@ __HEDDLE_DRIVER_API(cuGetErrorName, CUresult error, const char** name);
 __HEDDLE_DRIVER_API(cuGetErrorString, CUresult error, const char** text);
 __HEDDLE_DRIVER_API(cuInit, unsigned int flags);
 __HEDDLE_DRIVER_API(cuDriverGetVersion, int* version);
-__HEDDLE_DRIVER_API(cuGetProcAddress, const char* name, void** function, int version,
-                    cuuint64_t flags);
-__HEDDLE_DRIVER_API(cuGetProcAddress_v2, const char* name, void** function, int version,
-                    cuuint64_t flags, CUdriverProcAddressQueryResult* status);
+__HEDDLE_DRIVER_FIRST_FORM(__HEDDLE_DRIVER_NAME, cuGetProcAddress, const char* name,
+                           void** function, int version, cuuint64_t flags);
+__HEDDLE_DRIVER_LATEST_FORM(__HEDDLE_DRIVER_NAME, cuGetProcAddress, _v2, const char* name,
+                            void** function, int version, cuuint64_t flags,
+                            CUdriverProcAddressQueryResult* status);
 __HEDDLE_DRIVER_API(cuProfilerStart, void);
 __HEDDLE_DRIVER_API(cuProfilerStop, void);
 
@@ -36,11 +37,13 @@ __HEDDLE_DRIVER_API_V2(cuDevicePrimaryCtxRelease, CUdevice device);
 __HEDDLE_DRIVER_API_V2(cuDevicePrimaryCtxReset, CUdevice device);
 __HEDDLE_DRIVER_API_V2(cuDevicePrimaryCtxSetFlags, CUdevice device, unsigned int flags);
 __HEDDLE_DRIVER_API(cuDevicePrimaryCtxGetState, CUdevice device, unsigned int* flags, int* active);
-__HEDDLE_DRIVER_API_V2(cuCtxCreate, CUcontext* context, unsigned int flags, CUdevice device);
+__HEDDLE_DRIVER_FIRST_FORM(__HEDDLE_DRIVER_NAME, cuCtxCreate, CUcontext* context,
+                           unsigned int flags, CUdevice device);
+__HEDDLE_DRIVER_API(cuCtxCreate_v2, CUcontext* context, unsigned int flags, CUdevice device);
 __HEDDLE_DRIVER_API(cuCtxCreate_v3, CUcontext* context, CUexecAffinityParam* affinities, int count,
                     unsigned int flags, CUdevice device);
-__HEDDLE_DRIVER_API(cuCtxCreate_v4, CUcontext* context, CUctxCreateParams* parameters,
-                    unsigned int flags, CUdevice device);
+__HEDDLE_DRIVER_LATEST_FORM(__HEDDLE_DRIVER_NAME, cuCtxCreate, _v4, CUcontext* context,
+                            CUctxCreateParams* parameters, unsigned int flags, CUdevice device);
 __HEDDLE_DRIVER_API_V2(cuCtxDestroy, CUcontext context);
 __HEDDLE_DRIVER_API(cuCtxAttach, CUcontext* context, unsigned int flags);
 __HEDDLE_DRIVER_API(cuCtxDetach, CUcontext context);
@@ -184,6 +187,8 @@ __HEDDLE_DRIVER_STREAM_API(cuStreamGetFlags, CUstream stream, unsigned int* flag
 __HEDDLE_DRIVER_STREAM_API(cuStreamGetPriority, CUstream stream, int* priority);
 __HEDDLE_DRIVER_STREAM_API(cuStreamGetDevice, CUstream stream, CUdevice* device);
 __HEDDLE_DRIVER_STREAM_API(cuStreamGetCtx, CUstream stream, CUcontext* context);
+__HEDDLE_DRIVER_STREAM_API(cuStreamGetCtx_v2, CUstream stream, CUcontext* context,
+                           CUgreenCtx* green);
 __HEDDLE_DRIVER_STREAM_API(cuStreamGetId, CUstream stream, unsigned long long* id);
 __HEDDLE_DRIVER_STREAM_API(cuStreamGetAttribute, CUstream stream, CUstreamAttrID attribute,
                            CUstreamAttrValue* value);

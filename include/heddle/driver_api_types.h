@@ -17,6 +17,7 @@ typedef enum cudaError_enum {
 typedef int CUdevice;
 typedef unsigned long long CUdeviceptr;
 typedef struct CUctx_st* CUcontext;
+typedef struct CUgreenCtx_st* CUgreenCtx;
 typedef struct CUmod_st* CUmodule;
 typedef struct CUlib_st* CUlibrary;
 typedef struct CUfunc_st* CUfunction;

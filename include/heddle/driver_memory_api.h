@@ -31,6 +31,8 @@ __HEDDLE_DRIVER_STREAM_API(cuMemAllocFromPoolAsync, CUdeviceptr* address, size_t
                            CUmemoryPool pool, CUstream stream);
 __HEDDLE_DRIVER_STREAM_API(cuMemFreeAsync, CUdeviceptr address, CUstream stream);
 __HEDDLE_DRIVER_API(cuDeviceGetDefaultMemPool, CUmemoryPool* pool, CUdevice device);
+__HEDDLE_DRIVER_API(cuMemGetDefaultMemPool, CUmemoryPool* pool, CUmemLocation* location,
+                    CUmemAllocationType type);
 __HEDDLE_DRIVER_API(cuDeviceGetMemPool, CUmemoryPool* pool, CUdevice device);
 __HEDDLE_DRIVER_API(cuDeviceSetMemPool, CUdevice device, CUmemoryPool pool);
 __HEDDLE_DRIVER_API(cuMemPoolCreate, CUmemoryPool* pool, const CUmemPoolProps* properties);
@@ -46,14 +48,15 @@ __HEDDLE_DRIVER_API(cuMemPoolSetAccess, CUmemoryPool pool, const CUmemAccessDesc
                     size_t count);
 
 /* Hints about managed memory. */
-__HEDDLE_DRIVER_API(cuMemAdvise, CUdeviceptr address, size_t bytes, CUmem_advise advice,
-                    CUdevice device);
-__HEDDLE_DRIVER_API(cuMemAdvise_v2, CUdeviceptr address, size_t bytes, CUmem_advise advice,
-                    CUmemLocation location);
-__HEDDLE_DRIVER_STREAM_API(cuMemPrefetchAsync, CUdeviceptr address, size_t bytes, CUdevice device,
-                           CUstream stream);
-__HEDDLE_DRIVER_STREAM_API(cuMemPrefetchAsync_v2, CUdeviceptr address, size_t bytes,
-                           CUmemLocation location, unsigned int flags, CUstream stream);
+__HEDDLE_DRIVER_FIRST_FORM(__HEDDLE_DRIVER_NAME, cuMemAdvise, CUdeviceptr address, size_t bytes,
+                           CUmem_advise advice, CUdevice device);
+__HEDDLE_DRIVER_LATEST_FORM(__HEDDLE_DRIVER_NAME, cuMemAdvise, _v2, CUdeviceptr address,
+                            size_t bytes, CUmem_advise advice, CUmemLocation location);
+__HEDDLE_DRIVER_FIRST_FORM(__HEDDLE_DRIVER_STREAM_NAME, cuMemPrefetchAsync, CUdeviceptr address,
+                           size_t bytes, CUdevice device, CUstream stream);
+__HEDDLE_DRIVER_LATEST_FORM(__HEDDLE_DRIVER_STREAM_NAME, cuMemPrefetchAsync, _v2,
+                            CUdeviceptr address, size_t bytes, CUmemLocation location,
+                            unsigned int flags, CUstream stream);
 __HEDDLE_DRIVER_STREAM_API(cuStreamAttachMemAsync, CUstream stream, CUdeviceptr address,
                            size_t bytes, unsigned int flags);
 
@@ -107,6 +110,9 @@ __HEDDLE_DRIVER_STREAM_API_V2(cuMemcpy3D, const CUDA_MEMCPY3D* copy);
 __HEDDLE_DRIVER_STREAM_API_V2(cuMemcpy3DAsync, const CUDA_MEMCPY3D* copy, CUstream stream);
 __HEDDLE_DRIVER_STREAM_API(cuMemcpy3DPeer, const CUDA_MEMCPY3D_PEER* copy);
 __HEDDLE_DRIVER_STREAM_API(cuMemcpy3DPeerAsync, const CUDA_MEMCPY3D_PEER* copy, CUstream stream);
+__HEDDLE_DRIVER_STREAM_API_V2(cuMemcpyBatchAsync, CUdeviceptr* to, CUdeviceptr* from, size_t* sizes,
+                              size_t count, CUmemcpyAttributes* attributes, size_t* firstCopies,
+                              size_t attributeCount, CUstream stream);
 
 /* Fills. Their sizes count elements. */
 __HEDDLE_DRIVER_STREAM_API_V2(cuMemsetD8, CUdeviceptr to, unsigned char value, size_t count);

@@ -106,6 +106,24 @@ typedef struct CUDA_MEMCPY3D_PEER_st {
   size_t WidthInBytes, Height, Depth;
 } CUDA_MEMCPY3D_PEER;
 
+typedef enum CUmemcpySrcAccessOrder_enum {
+  CU_MEMCPY_SRC_ACCESS_ORDER_INVALID,
+  CU_MEMCPY_SRC_ACCESS_ORDER_STREAM,
+  CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL,
+  CU_MEMCPY_SRC_ACCESS_ORDER_ANY
+} CUmemcpySrcAccessOrder;
+
+typedef enum CUmemcpyFlags_enum {
+  CU_MEMCPY_FLAG_DEFAULT,
+  CU_MEMCPY_FLAG_PREFER_OVERLAP_WITH_COMPUTE
+} CUmemcpyFlags;
+
+typedef struct CUmemcpyAttributes_st {
+  CUmemcpySrcAccessOrder srcAccessOrder;
+  CUmemLocation srcLocHint, dstLocHint;
+  unsigned int flags;
+} CUmemcpyAttributes;
+
 /* Pools. */
 
 typedef enum CUmemAllocationType_enum {
