@@ -5,21 +5,11 @@
 #include <fmt/ranges.h>
 #include <sys/stat.h>
 
-#include <filesystem>
-
 #include "cpu/machine.h"
 #include "ptx/module.h"
 
 namespace heddle::cpu {
 namespace {
-
-// Beside the library that holds this function.
-std::string findGenerator() {
-  Dl_info info{};
-  dladdr(reinterpret_cast<void*>(&findGenerator), &info);
-  std::error_code error;
-  return std::filesystem::canonical(info.dli_fname, error).replace_filename("libheddle-codegen.so");
-}
 
 std::unique_ptr<Code> failure(device::Error error, std::string cause) {
   return std::make_unique<Code>(Code{.error = error, .cause = std::move(cause)});
@@ -43,7 +33,7 @@ CodeCache::CodeCache()
     : options_{.cpu = environment("HEDDLE_CPU"),
                .disabled = environment("HEDDLE_DISABLE"),
                .dump = environment("HEDDLE_DUMP")},
-      generatorPath_(findGenerator()) {}
+      generatorPath_(device::besideRuntime("libheddle-codegen.so")) {}
 
 Digest CodeCache::keyOf(const ptx::Module& module, const Digest& text,
                         const codegen::Request& request) {

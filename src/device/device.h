@@ -134,6 +134,8 @@ class Module {
   virtual Error findVariable(const std::string& name, Variable& variable) = 0;
 };
 
+class LaunchObserver;  // See device/observer.h.
+
 struct Launch {
   Kernel* kernel = nullptr;
   Dim3 grid{};
@@ -141,6 +143,7 @@ struct Launch {
   std::uint32_t dynamicSharedBytes = 0;
   void** arguments = nullptr;  // One pointer per parameter, valid only during the call.
   bool cooperative = false;    // All the blocks must run at once. The runtime has checked they fit.
+  std::shared_ptr<LaunchObserver> observer;  // Only the CPU device sets and reads it.
 };
 
 // Runs on a thread of the device's, in stream order, and is told the sticky error. It runs exactly
@@ -238,6 +241,9 @@ class Device {
 
 // Writes "heddle: MESSAGE" as one line on stderr.
 void report(std::string_view message);
+
+// The path of a file in the folder of Heddle's libraries.
+std::string besideRuntime(const char* file);
 
 // A kernel's name as its author wrote it, for messages.
 std::string sourceName(const std::string& symbol);

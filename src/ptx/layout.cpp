@@ -96,6 +96,18 @@ std::uint64_t place(const Variable& variable, std::uint64_t& end) {
   return start;
 }
 
+std::vector<Site> KernelResources::sites() const {
+  std::vector<Site> all;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> lines;
+  for (const Function* function : functions) {
+    for (const Instruction& each : function->instructions) {
+      const auto line = lines.try_emplace({each.source.file, each.source.line}, lines.size() + 1);
+      all.push_back({function, &each, line.first->second});
+    }
+  }
+  return all;
+}
+
 KernelResources findResources(const Module& module, const Function& kernel) {
   return ResourceFinder(module).find(kernel);
 }

@@ -19,11 +19,21 @@ struct SharedLayout {
   std::uint32_t dynamicAddress = kReservedBytes;
 };
 
+// One instruction of a kernel, or of a function that it calls.
+struct Site {
+  const Function* function = nullptr;
+  const Instruction* instruction = nullptr;
+  std::uint32_t line = 0;  // Numbers the kernel's distinct source lines, from 1.
+};
+
 struct KernelResources {
   std::vector<const Function*> functions;  // The kernel, then all that it can call.
   SharedLayout shared;
   std::uint64_t localBytes = 0;  // Declared in those functions, per thread.
   bool loadsPointers = false;    // It may use an address that is not among its parameters.
+
+  // All the instructions of `functions`, in order. An observer's events give a place in this list.
+  [[nodiscard]] std::vector<Site> sites() const;
 };
 
 // Puts a variable at the first aligned offset from `end` on, and moves `end` past it.
