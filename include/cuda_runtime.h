@@ -6,7 +6,9 @@
 #include <stdlib.h> /* Programs count on getting exit() and malloc() from here. */
 
 #include "cuda_runtime_api.h"
+#include "device_types.h"
 #include "driver_functions.h"
+#include "library_types.h"
 #include "vector_functions.h"
 
 static __inline__ struct cudaMemLocation __heddleLocationOf(int device) {

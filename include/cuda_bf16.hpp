@@ -1,0 +1,2 @@
+/* Another name for cuda_bf16.h. */
+#include "cuda_bf16.h"

@@ -1,0 +1,2 @@
+/* Another name for cuda_fp8.h. */
+#include "cuda_fp8.h"
