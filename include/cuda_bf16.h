@@ -8,8 +8,12 @@
 
 #define __CUDA_BF16_TYPES_EXIST__
 
-typedef struct __align__(2) __nv_bfloat16_raw { unsigned short x; } __nv_bfloat16_raw;
-typedef struct __align__(4) __nv_bfloat162_raw { unsigned short x, y; } __nv_bfloat162_raw;
+typedef struct __align__(2) __nv_bfloat16_raw {
+  unsigned short x;
+} __nv_bfloat16_raw;
+typedef struct __align__(4) __nv_bfloat162_raw {
+  unsigned short x, y;
+} __nv_bfloat162_raw;
 
 #ifdef __cplusplus
 extern "C++" {
@@ -50,8 +54,12 @@ __HEDDLE_PORTABLE __nv_bfloat16::__nv_bfloat16(__half __value)
 #define CUDART_INF_BF16 __ushort_as_bfloat16(0x7f80)
 #define CUDART_NAN_BF16 __ushort_as_bfloat16(0x7fff)
 #else
-typedef struct __align__(2) __nv_bfloat16 { unsigned short __x; } __nv_bfloat16;
-typedef struct __align__(4) __nv_bfloat162 { __nv_bfloat16 x, y; } __nv_bfloat162;
+typedef struct __align__(2) __nv_bfloat16 {
+  unsigned short __x;
+} __nv_bfloat16;
+typedef struct __align__(4) __nv_bfloat162 {
+  __nv_bfloat16 x, y;
+} __nv_bfloat162;
 #endif
 
 typedef __nv_bfloat16 nv_bfloat16;

@@ -8,8 +8,12 @@
 
 #define __CUDA_FP16_TYPES_EXIST__
 
-typedef struct __align__(2) __half_raw { unsigned short x; } __half_raw;
-typedef struct __align__(4) __half2_raw { unsigned short x, y; } __half2_raw;
+typedef struct __align__(2) __half_raw {
+  unsigned short x;
+} __half_raw;
+typedef struct __align__(4) __half2_raw {
+  unsigned short x, y;
+} __half2_raw;
 
 #ifdef __cplusplus
 extern "C++" {
@@ -44,8 +48,12 @@ extern "C++" {
 #define CUDART_INF_FP16 __ushort_as_half(0x7c00)
 #define CUDART_NAN_FP16 __ushort_as_half(0x7fff)
 #else
-typedef struct __align__(2) __half { unsigned short __x; } __half;
-typedef struct __align__(4) __half2 { __half x, y; } __half2;
+typedef struct __align__(2) __half {
+  unsigned short __x;
+} __half;
+typedef struct __align__(4) __half2 {
+  __half x, y;
+} __half2;
 #endif
 
 typedef __half __nv_half, nv_half;

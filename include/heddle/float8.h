@@ -48,17 +48,17 @@ struct E8m0 {
 }  // namespace __heddle
 
 // A pair's parts are `Part{__x.x}` and `Part{__x.y}`.
-#define __HEDDLE_TO_FLOAT8(name, Part, pairName, Pair)                                             \
-  __HEDDLE_PORTABLE __nv_fp8_storage_t __nv_cvt_##name##_to_fp8(                                   \
-      Part __x, __nv_saturation_t __how, __nv_fp8_interpretation_t __format) {                     \
-    const float __odd = __heddle::__toOdd(__x);                                                    \
-    return __format == __NV_E4M3 ? __heddle::E4m3::__encode(__odd, __how)                          \
-                                 : __heddle::E5m2::__encode(__odd, __how);                         \
-  }                                                                                                \
-  __HEDDLE_PORTABLE __nv_fp8x2_storage_t __nv_cvt_##pairName##_to_fp8x2(                           \
-      Pair __x, __nv_saturation_t __how, __nv_fp8_interpretation_t __format) {                     \
-    return __nv_cvt_##name##_to_fp8(Part{__x.x}, __how, __format) |                                \
-           __nv_cvt_##name##_to_fp8(Part{__x.y}, __how, __format) << 8;                            \
+#define __HEDDLE_TO_FLOAT8(name, Part, pairName, Pair)                         \
+  __HEDDLE_PORTABLE __nv_fp8_storage_t __nv_cvt_##name##_to_fp8(               \
+      Part __x, __nv_saturation_t __how, __nv_fp8_interpretation_t __format) { \
+    const float __odd = __heddle::__toOdd(__x);                                \
+    return __format == __NV_E4M3 ? __heddle::E4m3::__encode(__odd, __how)      \
+                                 : __heddle::E5m2::__encode(__odd, __how);     \
+  }                                                                            \
+  __HEDDLE_PORTABLE __nv_fp8x2_storage_t __nv_cvt_##pairName##_to_fp8x2(       \
+      Pair __x, __nv_saturation_t __how, __nv_fp8_interpretation_t __format) { \
+    return __nv_cvt_##name##_to_fp8(Part{__x.x}, __how, __format) |            \
+           __nv_cvt_##name##_to_fp8(Part{__x.y}, __how, __format) << 8;        \
   }
 __HEDDLE_TO_FLOAT8(float, float, float2, float2)
 __HEDDLE_TO_FLOAT8(double, double, double2, double2)
@@ -67,15 +67,15 @@ __HEDDLE_TO_FLOAT8(bfloat16raw, __nv_bfloat16_raw, bfloat16raw2, __nv_bfloat162_
 #undef __HEDDLE_TO_FLOAT8
 
 // The mode is cudaRoundZero or cudaRoundPosInf.
-#define __HEDDLE_TO_SCALE(name, Part, pairName, Pair)                                             \
-  __HEDDLE_PORTABLE __nv_fp8_storage_t __nv_cvt_##name##_to_e8m0(                                 \
-      Part __x, __nv_saturation_t __how, cudaRoundMode __mode) {                                  \
-    return __heddle::E8m0::__encode(__heddle::__toOdd(__x), __how, __mode);                       \
-  }                                                                                               \
-  __HEDDLE_PORTABLE __nv_fp8x2_storage_t __nv_cvt_##pairName##_to_e8m0x2(                         \
-      Pair __x, __nv_saturation_t __how, cudaRoundMode __mode) {                                  \
-    return __nv_cvt_##name##_to_e8m0(Part{__x.x}, __how, __mode) |                                \
-           __nv_cvt_##name##_to_e8m0(Part{__x.y}, __how, __mode) << 8;                            \
+#define __HEDDLE_TO_SCALE(name, Part, pairName, Pair)                       \
+  __HEDDLE_PORTABLE __nv_fp8_storage_t __nv_cvt_##name##_to_e8m0(           \
+      Part __x, __nv_saturation_t __how, cudaRoundMode __mode) {            \
+    return __heddle::E8m0::__encode(__heddle::__toOdd(__x), __how, __mode); \
+  }                                                                         \
+  __HEDDLE_PORTABLE __nv_fp8x2_storage_t __nv_cvt_##pairName##_to_e8m0x2(   \
+      Pair __x, __nv_saturation_t __how, cudaRoundMode __mode) {            \
+    return __nv_cvt_##name##_to_e8m0(Part{__x.x}, __how, __mode) |          \
+           __nv_cvt_##name##_to_e8m0(Part{__x.y}, __how, __mode) << 8;      \
   }
 __HEDDLE_TO_SCALE(float, float, float2, float2)
 __HEDDLE_TO_SCALE(double, double, double2, double2)
@@ -126,9 +126,9 @@ __HEDDLE_PORTABLE __nv_bfloat162_raw __nv_cvt_e8m0x2_to_bf162raw(__nv_fp8x2_stor
   __HEDDLE_TO_INTEGER(signed Type) __HEDDLE_TO_INTEGER(unsigned Type)
 #define __HEDDLE_FROM_TWO(Class, Type) \
   __HEDDLE_FROM(Class, (Type __a), __HEDDLE_ENCODE(__a.x, 0) | __HEDDLE_ENCODE(__a.y, 1))
-#define __HEDDLE_FROM_FOUR(Class, parameters, a, b, c, d)                                  \
-  __HEDDLE_FROM(Class, parameters,                                                         \
-                __HEDDLE_ENCODE(a, 0) | __HEDDLE_ENCODE(b, 1) | __HEDDLE_ENCODE(c, 2) |    \
+#define __HEDDLE_FROM_FOUR(Class, parameters, a, b, c, d)                               \
+  __HEDDLE_FROM(Class, parameters,                                                      \
+                __HEDDLE_ENCODE(a, 0) | __HEDDLE_ENCODE(b, 1) | __HEDDLE_ENCODE(c, 2) | \
                     __HEDDLE_ENCODE(d, 3))
 #define __HEDDLE_FROM_VECTOR(Class, Type) \
   __HEDDLE_FROM_FOUR(Class, (const Type& __a), __a.x, __a.y, __a.z, __a.w)

@@ -132,7 +132,8 @@ struct SmallFloat {
 
   static __HEDDLE_PORTABLE unsigned __round(float __x, cudaRoundMode __mode) {
     const bool __isFinite = (__sameBits<unsigned>(__x) & 0x7f800000) != 0x7f800000;
-    const bool __staysFinite = __isFinite && __mode != cudaRoundNearest && !__roundsAway(__x, __mode);
+    const bool __staysFinite =
+        __isFinite && __mode != cudaRoundNearest && !__roundsAway(__x, __mode);
     const unsigned __most = __infinity - __staysFinite;
     const unsigned __size = __roundMagnitude(__x, __mode);
     return __x != __x ? +__nan : (__size < __most ? __size : __most) + __isNegative(__x) * __sign;
@@ -151,7 +152,7 @@ struct SmallFloat {
 
   static __HEDDLE_PORTABLE float __widen(unsigned __bits) {
     const unsigned __size = __bits & __nan;
-    return __size < __infinity ? __widenFinite(__bits)
+    return __size < __infinity   ? __widenFinite(__bits)
            : __size > __infinity ? __sameBits<float>(0x7fffffff)
                                  : __sameBits<float>(__bits & __sign ? 0xff800000 : 0x7f800000);
   }

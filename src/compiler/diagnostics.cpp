@@ -19,13 +19,22 @@ constexpr auto kMissingFeatures = std::to_array<std::pair<llvm::StringRef, llvm:
      "tex1D tex2D tex3D texCubemap surf1D surf2D surf3D cudaTexture cudaSurface cudaResource "
      "cudaArray cudaMallocArray cudaMalloc3DArray cudaChannelFormat cudaCreateChannelDesc "
      "cudaBindTexture cudaReadMode"},
-    {"the half-precision types", "__half __nv_bfloat __float2half"},
     {"the driver API",
      "cuInit cuDevice cuCtx cuModule cuMem cuLaunch CUresult CUdevice CUcontext "
      "CUmodule CUfunction CUDA_SUCCESS"},
     {"launches from a kernel", "cudaGetParameterBuffer cudaLaunchDevice"},
     {"sharing memory between processes", "cudaIpc"},
     {"thread block clusters", "__cluster"},
+});
+
+// The names, by prefix, that need a header which the prelude leaves out.
+constexpr auto kOptionalHeaders = std::to_array<std::pair<llvm::StringRef, llvm::StringRef>>({
+    {"__half", "cuda_fp16.h"},
+    {"__float2half", "cuda_fp16.h"},
+    {"__nv_bfloat", "cuda_bf16.h"},
+    {"__nv_fp8", "cuda_fp8.h"},
+    {"__pipeline", "cuda_pipeline.h"},
+    {"__mbarrier", "cuda_awbarrier.h"},
 });
 
 std::string helpForUnknownName(const clang::Diagnostic& diagnostic) {
@@ -36,6 +45,9 @@ std::string helpForUnknownName(const clang::Diagnostic& diagnostic) {
                              ? message.str().split('\'').second.split('\'').first
                              : message.str().rsplit(' ').second;
   if (name == "texture" || name == "surface") name = "cudaTexture";
+  for (const auto& [prefix, header] : kOptionalHeaders) {
+    if (name.starts_with(prefix)) return "add #include <" + header.str() + ">";
+  }
   for (const auto& [feature, prefixes] : kMissingFeatures) {
     for (const llvm::StringRef prefix : llvm::split(prefixes, ' ')) {
       if (name.starts_with(prefix)) return "Heddle does not support " + feature.str() + " yet";

@@ -48,6 +48,7 @@ constexpr auto kLibraries = std::to_array<NvidiaLibrary>({
     {"Thrust", "thrust/", ""},
     {"CUB", "cub/", ""},
     {"libcu++", "cuda/ nv/", ""},
+    {"cooperative groups", "cooperative_groups", ""},
     {"the tensor core API", "mma.h", ""},
     {"the half-precision types", "cuda_fp16 cuda_bf16 cuda_fp8", ""},
     {"this part of the CUDA toolkit",

@@ -25,7 +25,7 @@ rejects 'not support CUDA graphs' 'cudaGraph_t graph;'
 rejects 'not support the driver API' '#include <cuda.h>' 'void f() { cuInit(0); }'
 rejects 'not support launches from a kernel' '__global__ void k() { k<<<1, 1>>>(); }'
 refuses 'not support launches from a kernel' heddle-nvcc -dc bad.cu
-rejects 'not provide the half-precision types' '#include <cuda_fp16.h>'
+rejects 'add #include <cuda_fp16.h>' '__half weight;'
 rejects 'not support thread block clusters' '#include <cooperative_groups.h>' \
   '__global__ void k() { cooperative_groups::this_cluster().sync(); }'
 rejects 'not provide cuBLAS' '#include "cublas_v2.h"'

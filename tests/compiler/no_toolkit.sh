@@ -6,7 +6,7 @@ strace -o /dev/null true || exit 77
 # A stand-in, so that the test means something on a machine without the toolkit.
 toolkit=$PWD/toolkit
 mkdir -p "$toolkit"/{bin,include/crt,lib64,nvvm/libdevice}
-for file in include/{cuda,cuda_runtime,cuda_fp16,crt/host_config}.h nvvm/libdevice/libdevice.10.bc \
+for file in include/{cuda,cuda_runtime,cudnn,crt/host_config}.h nvvm/libdevice/libdevice.10.bc \
   lib64/libcudart{.so,_static.a} bin/{nvcc,ptxas,fatbinary}; do
   echo '#error the toolkit was read' >"$toolkit/$file"
   chmod +x "$toolkit/$file"
@@ -27,5 +27,5 @@ has 'libheddle-codegen' trace
 sed -E 's/(execve\("[^"]*").*/\1/' trace >opened
 lacks "$toolkit|/usr/local/cuda|/opt/cuda|libdevice|ptxas|fatbinary" opened
 
-echo '#include <cuda_fp16.h>' >half.cu
-refuses "never uses NVIDIA's copy" heddle-nvcc -c "${flags[@]}" half.cu
+echo '#include <cudnn.h>' >library.cu
+refuses "never uses NVIDIA's copy" heddle-nvcc -c "${flags[@]}" library.cu
