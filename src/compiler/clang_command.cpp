@@ -80,7 +80,7 @@ bool concernsDevice(StringRef hostFlag) {
   if (llvm::any_of(kLanguageFlags, [&](StringRef start) { return hostFlag.starts_with(start); })) {
     return true;
   }
-  return llvm::none_of(std::array{"-f", "-O", "-g", "-p", "--coverage"},
+  return llvm::none_of(std::array{"-f", "-O", "-g", "-p", "-v", "--coverage"},
                        [&](StringRef start) { return hostFlag.starts_with(start); });
 }
 

@@ -1,0 +1,35 @@
+# CMake's two packages for CUDA, in a project that does not enable the language.
+. "$(dirname "$0")/project.bash"
+
+cat >count.cpp <<'END'
+#include <cuda_runtime.h>
+#include <stdio.h>
+int main() {
+  int count = 0;
+  cudaGetDeviceCount(&count);
+  printf("%d\n", count);
+}
+END
+cat >CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.17)
+project(Packages C CXX)
+
+find_package(CUDAToolkit 12 REQUIRED)
+add_executable(dynamic count.cpp)
+target_link_libraries(dynamic CUDA::cudart CUDA::cuda_driver)
+add_executable(static count.cpp)
+target_link_libraries(static CUDA::cudart_static)
+
+find_package(CUDA 9 REQUIRED)
+cuda_select_nvcc_arch_flags(flags Auto)
+cuda_add_executable(old answer.cu OPTIONS ${flags} -DANSWER=__CUDA_ARCH_LIST__)
+set(CUDA_SEPARABLE_COMPILATION ON)
+cuda_add_executable(old_separate main.cpp twice.cu launch.cu)
+END
+CC=gcc CXX=g++ cmake -G 'Unix Makefiles' -B build
+lacks "^CUDA.*=($rival|/usr/local/cuda)" build/CMakeCache.txt
+cmake --build build
+prints 1 build/dynamic
+prints 1 build/static
+prints 900 build/old
+prints 42 build/old_separate
