@@ -14,6 +14,7 @@ echo -e '#include <stdio.h>\nint countThreads(); int main() { printf("%d\\n", co
 cat >CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.24)
 project(Language CXX CUDA)
+find_package(CUDAToolkit REQUIRED)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 foreach(kind default native all list)
@@ -31,8 +32,7 @@ add_library(library SHARED launch.cu)
 target_link_libraries(library PRIVATE device_functions)
 foreach(kind archive library)
   add_executable(with_${kind} main.cpp)
-  target_include_directories(with_${kind} PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
-  target_link_libraries(with_${kind} ${kind})
+  target_link_libraries(with_${kind} ${kind} CUDA::cudart)
 endforeach()
 
 add_library(text OBJECT answer.cu)

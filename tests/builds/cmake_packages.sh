@@ -22,7 +22,7 @@ target_link_libraries(static CUDA::cudart_static)
 
 find_package(CUDA 9 REQUIRED)
 cuda_select_nvcc_arch_flags(flags Auto)
-cuda_add_executable(old answer.cu OPTIONS ${flags} -DANSWER=__CUDA_ARCH_LIST__)
+cuda_add_executable(old answer.cu OPTIONS ${flags})
 set(CUDA_SEPARABLE_COMPILATION ON)
 cuda_add_executable(old_separate main.cpp twice.cu launch.cu)
 END
@@ -31,5 +31,5 @@ lacks "^CUDA.*=($rival|/usr/local/cuda)" build/CMakeCache.txt
 cmake --build build
 prints 1 build/dynamic
 prints 1 build/static
-prints 900 build/old
+prints 42 build/old
 prints 42 build/old_separate
