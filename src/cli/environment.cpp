@@ -28,11 +28,12 @@ constexpr auto kVariables = std::to_array<Variable>({
     {.name = "CUDA_ROOT", .folder = "cuda"},
     {.name = "CUDA_BIN_PATH", .folder = "cuda"},  // For find_package(CUDA).
     {.name = "CUDACXX", .folder = "cuda/bin/nvcc"},
+    {.name = "CMAKE_PREFIX_PATH", .folder = "cuda", .isList = true},
     {.name = "PATH", .folder = "bin", .isList = true},
     // For host compilers that are told of /usr/local/cuda on a machine that lacks it. CMake drops
-    // -L for a folder that LIBRARY_PATH names, so it names the same one by another path.
+    // -L for a folder that LIBRARY_PATH names, so it names a second copy of the libraries.
     {.name = "CPATH", .folder = "cuda/include", .isList = true},
-    {.name = "LIBRARY_PATH", .folder = "lib", .isList = true},
+    {.name = "LIBRARY_PATH", .folder = "lib/stubs", .isList = true},
 });
 
 constexpr std::string_view kUsualToolkit = "/usr/local/cuda";

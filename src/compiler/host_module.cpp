@@ -81,6 +81,16 @@ void registerFirst(llvm::Module& module) {
   });
 }
 
+// NVIDIA's runtime would link with the object, and then find no kernel in it. This reference makes
+// that link fail, with the symbol's name as the explanation.
+void requireOwnRuntime(llvm::Module& module) {
+  llvm::Constant* marker = module.getOrInsertGlobal("heddle_needs_its_own_libcudart_not_NVIDIAs",
+                                                    llvm::Type::getInt8Ty(module.getContext()));
+  llvm::appendToUsed(module,
+                     {new llvm::GlobalVariable(module, marker->getType(), /*isConstant=*/true,
+                                               llvm::GlobalValue::PrivateLinkage, marker)});
+}
+
 }  // namespace
 
 llvm::Error prepareHostModule(llvm::Module& module, llvm::StringRef moduleId) {
@@ -114,6 +124,7 @@ void embedContainer(llvm::Module& module, llvm::StringRef container) {
   placeholder->setLinkage(llvm::GlobalValue::PrivateLinkage);
   placeholder->setSection(kContainerSection);
   placeholder->setAlignment(llvm::Align(8));
+  requireOwnRuntime(module);
 }
 
 }  // namespace heddle::compiler

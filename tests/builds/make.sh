@@ -31,6 +31,11 @@ prints 900 ./queried
 prints 900 ./smi
 prints 42 ./separate
 
+# Another runtime has the same functions, but could run no kernel of Heddle's.
+nvcc -c answer.cu
+nm --undefined-only answer.o | awk '$2 ~ /^_*cuda/ { print "void " $2 "(void) {}" }' >other.c
+refuses 'heddle_needs_its_own_libcudart' gcc answer.o other.c
+
 heddle env 2>warnings >/dev/null
 lacks . warnings
 echo 'NVCC = /usr/local/cuda/bin/nvcc' >Makefile

@@ -4,12 +4,13 @@
 
 rival=$PWD/rival
 mkdir -p "$rival"/{bin,include,lib64/stubs}
+ln -s lib64 "$rival/lib"
 for file in bin/nvcc include/cuda{,_runtime}.h lib64/libcudart{.so,_static.a} lib64/stubs/libcuda.so; do
   echo '#error the rival was used' >"$rival/$file"
   chmod +x "$rival/$file"
 done
 export PATH=$rival/bin:$PATH CUDA_HOME=$rival CUDA_PATH=$rival CUDACXX=$rival/bin/nvcc \
-  LIBRARY_PATH=$rival/lib64/stubs
+  LIBRARY_PATH=$rival/lib64/stubs CMAKE_PREFIX_PATH=$rival
 eval "$(heddle env)"
 
 write_program answer.cu

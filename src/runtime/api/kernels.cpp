@@ -38,6 +38,10 @@ __HEDDLE_API void __cudaRegisterFatBinaryEnd(Program* program) {
   }
 }
 
+// Objects refer to this, so that they don't link with another runtime.
+// NOLINTNEXTLINE(readability-identifier-naming): the name is the linker's message.
+__HEDDLE_API void heddle_needs_its_own_libcudart_not_NVIDIAs() {}
+
 __HEDDLE_API void __cudaUnregisterFatBinary(Program* program) { unregisterProgram(*program); }
 
 __HEDDLE_API cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* sharedBytes,
