@@ -75,6 +75,7 @@ struct BlockContext {
   std::uint32_t threadLocalBytes;  // KernelInfo::threadLocalBytes().
   std::uint32_t worker;            // Shown as %smid, so below the multiprocessor count.
   std::uint64_t gridWorkspace;     // Zeroed memory for a cooperative launch's barrier, or else 0.
+  std::uint32_t gridId;            // Counts the process's launches from 1.
 };
 
 enum class Schedule : std::uint32_t {

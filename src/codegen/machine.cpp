@@ -67,6 +67,7 @@ Machine::Machine(const std::string& cpu) {
   }
   if (triple.isX86()) features.AddFeature("prefer-256-bit", false);
   if (triple.isX86()) features.AddFeature("fast-gather");  // Emit those that the IR asks for.
+  if (triple.isX86()) features.AddFeature("cx16");         // Atomics of 128 bits.
   if (triple.isAArch64()) features.AddFeature("outline-atomics", false);
   target_.reset(target.createTargetMachine(triple, cpu.empty() ? sys::getHostCPUName() : cpu,
                                            features.getString(), {}, Reloc::PIC_,
@@ -81,6 +82,7 @@ Machine::Machine(const std::string& cpu) {
   const bool hasAvx2 = info.checkFeatures("+avx2");
   hasMaskRegisters = info.checkFeatures("+avx512bw,+avx512vl");
   hasGather = hasAvx2;
+  convertsHalves = info.checkFeatures("+f16c");
   const bool isAmd = info.checkFeatures("+sse4a");
   hasFastGather = hasAvx2 && !isAmd && (hasMaskRegisters || cpu.empty());
   hasFastMaskedStore = hasFastGather;  // The processors that microcode one microcode the other.

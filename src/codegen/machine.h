@@ -27,6 +27,7 @@ class Machine {
   unsigned vectorRegisters = 16;
   bool hasMaskRegisters = false;  // And with them, fast masked stores and scatters.
   bool hasGather = false;
+  bool convertsHalves = true;
   bool hasFastGather = false;
   bool hasFastMaskedStore = false;
 

@@ -25,6 +25,7 @@ constexpr auto kRows = std::to_array<Row>({
     {"context", Effect::None},
     {"param", Effect::None},
     {"divide", Effect::None},
+    {"half", Effect::None},
     {"row_start", Effect::None},
     {"every_lane", Effect::CrossLane},
     {"load", Effect::Reads},

@@ -25,6 +25,7 @@ enum class Primitive : std::uint8_t {
   Param,    // (offset in the kernel's parameters)
 
   Divide,     // (a, b, an Instruction::BinaryOps), defined for every b
+  Half,       // (value) -> convertHalf() of it
   RowStart,   // (value) -> its value in the first lane of this lane's row. See Shape.
   EveryLane,  // (predicate) -> whether it holds in all of the group's lanes that are here
   Load,       // See Access.
@@ -88,6 +89,23 @@ enum class AtomicOp : std::uint8_t {
   Decrement,
   Exchange,
   CompareExchange,
+  // On one small float or a pair, as bits.
+  HalfAdd,
+  HalfMin,
+  HalfMax,
+  BfloatAdd,
+  BfloatMin,
+  BfloatMax,
+  BarrierUpdate,  // Adds to a BarrierWord, and starts the next phase if nothing is awaited.
+};
+
+// The fields of an mbarrier, from the lowest bit. The count of bytes comes last, as it has a sign.
+struct BarrierWord {
+  static constexpr unsigned kPhase = 0;
+  static constexpr unsigned kExpected = 1;
+  static constexpr unsigned kPending = 21;
+  static constexpr unsigned kBytes = 42;
+  static constexpr std::uint64_t kCountMask = (1 << 20) - 1;
 };
 
 // The operands of a Load, Store or Atomic. The address, within its space, is

@@ -65,6 +65,11 @@ device::Dim3 coordinates(std::uint64_t number, const device::Dim3& shape) {
           std::uint32_t(row / shape[1])};
 }
 
+std::uint32_t nextGridId() {
+  static std::atomic<std::uint32_t> launches = 0;
+  return ++launches;
+}
+
 // Checking here spares the kernel a test before each access.
 bool pointersAreAligned(const std::vector<std::uint8_t>& parameters) {
   for (std::size_t offset = 0; offset + 8 <= parameters.size(); offset += 8) {
@@ -85,6 +90,7 @@ std::uint64_t Block::number() const {
 
 Grid::Grid(const device::Launch& launch)
     : kernel_(static_cast<Kernel&>(*launch.kernel)),
+      id_(nextGridId()),
       gridDim_(launch.grid),
       blockDim_(launch.block),
       dynamicSharedBytes_(launch.dynamicSharedBytes),
@@ -140,6 +146,7 @@ bool Grid::prepare(Block& block, Worker& worker, std::size_t index) {
   block.threadLocalBytes = code_->info.threadLocalBytes(stackLimitBytes);
   block.worker = worker.seat % multiprocessors;
   block.gridWorkspace = workspace_.value_or(0);
+  block.gridId = id_;
   block.grid = this;
   block.sleepOwedNanoseconds = 0;
   const BlockNeeds needs{

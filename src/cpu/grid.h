@@ -72,6 +72,7 @@ class Grid {
   void fail(const Block& block, device::Error error, std::string_view deed);
 
   Kernel& kernel_;
+  const std::uint32_t id_;
   const device::Dim3 gridDim_;
   const device::Dim3 blockDim_;
   const std::uint32_t dynamicSharedBytes_;

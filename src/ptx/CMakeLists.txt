@@ -1,4 +1,3 @@
-add_library(heddle_ptx STATIC
-  body_parser.cpp constants.cpp declarations.cpp instructions.cpp layout.cpp lexer.cpp module.cpp
-  parser.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(heddle_ptx STATIC ${sources})
 target_link_libraries(heddle_ptx PRIVATE heddle_fmt heddle_xxhash)

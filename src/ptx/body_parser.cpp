@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "ptx/constants.h"
+#include "ptx/special_registers.h"
 
 namespace heddle::ptx {
 namespace {
@@ -248,10 +249,8 @@ class BodyParser {
     if (auto operand = lookUp(name)) return *operand;
     std::string special(name);
     if (lexer_.at(Token::Kind::Word)) special += lexer_.take().text;
-    if (auto found = findName<Special>(kSpecialNames, special)) {
-      return {.kind = Kind::Special, .index = std::uint32_t(*found)};
-    }
-    if (!name.starts_with('%') || !numberedPrefix(name).empty()) {
+    if (auto found = findSpecial(special)) return *found;
+    if (!name.starts_with('%') || (!numberedPrefix(name).empty() && !name.starts_with("%envreg"))) {
       throw SyntaxError(line, fmt::format("'{}' is not declared", name));
     }
     unsupportedName_ = fmt::format("the register '{}'", special);

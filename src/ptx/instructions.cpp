@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <unordered_map>
 
 #include "ptx/module.h"
@@ -11,81 +12,123 @@
 namespace heddle::ptx {
 namespace {
 
-using TypeSet = std::uint32_t;
+using TypeSet = std::uint64_t;
+using FurtherTypes = std::array<TypeSet, 3>;
 
 template <class... Types>
 constexpr TypeSet setOf(Types... types) {
   return ((TypeSet{1} << unsigned(types)) | ...);
 }
 
+constexpr FurtherTypes then(TypeSet second, TypeSet third = 0, TypeSet fourth = 0) {
+  return {second, third, fourth};
+}
+constexpr FurtherTypes then(FurtherTypes types) { return types; }
+
 using enum Type;
 constexpr TypeSet kNone = 0;
-constexpr TypeSet kOptional = TypeSet{1} << 31;
-constexpr TypeSet kInts32 = setOf(U32, S32);
-constexpr TypeSet kWideInts = kInts32 | setOf(U64, S64);
-constexpr TypeSet kInts = kWideInts | setOf(U16, S16);
-constexpr TypeSet kBits32 = setOf(B32);
-constexpr TypeSet kWideBits = setOf(B32, B64);
-constexpr TypeSet kBits = kWideBits | setOf(B16);
-constexpr TypeSet kLogical = kBits | setOf(Pred);
-constexpr TypeSet kFloat32 = setOf(F32);
-constexpr TypeSet kFloats = setOf(F32, F64);
-constexpr TypeSet kNumbers = kInts | kFloats;
-constexpr TypeSet kPackable = kNumbers | setOf(U16x2, S16x2);
-constexpr TypeSet kScalars = kNumbers | kBits;
-constexpr TypeSet kConvertible = kNumbers | setOf(U8, S8);
-constexpr TypeSet kStorable = kScalars | setOf(B8, U8, S8);
-constexpr TypeSet kReduced = setOf(U32, Pred) | kOptional;
+constexpr TypeSet kOptional = TypeSet{1} << 63;
+#define TYPES(name, types) [[maybe_unused]] constexpr TypeSet name = types;
+#include "ptx/instructions.def"
 
 struct Row {
   std::string_view name;
-  std::array<TypeSet, 2> types;
+  TypeSet firstType;
+  FurtherTypes furtherTypes;
   std::string_view modifiers;
   std::string_view operands;
+
+  [[nodiscard]] TypeSet typesAt(size_t place) const {
+    if (place > furtherTypes.size()) return kNone;
+    return place == 0 ? firstType : furtherTypes[place - 1];
+  }
 };
 
-constexpr std::array kRows = {
-#define INSTRUCTION(id, name, first, second, modifiers, operands, lowering) \
-  Row{name, {first, second}, modifiers, operands},
+constexpr auto kRows = std::to_array<Row>({
+#define INSTRUCTION(id, name, first, further, modifiers, operands, lowering) \
+  {name, first, then(further), modifiers, operands},
 #include "ptx/instructions.def"
-};
+});
 
 constexpr std::array<std::string_view, size_t(Modifier::Count)> kModifierNames = {
 #define MODIFIER(id, name) name,
 #include "ptx/instructions.def"
 };
 
-bool allows(const Row& row, std::string_view modifier) {
-  for (std::string_view rest = row.modifiers; !rest.empty();) {
-    const size_t end = std::min(rest.find(' '), rest.size());
-    if (rest.substr(0, end) == modifier) return true;
-    rest.remove_prefix(std::min(end + 1, rest.size()));
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> parts;
+  while (!text.empty()) {
+    const size_t end = std::min(text.find_first_of(separators), text.size());
+    if (end > 0) parts.push_back(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
   }
-  return false;
+  return parts;
 }
 
-bool decodeWord(std::string_view word, const Row& row, Instruction& instruction) {
-  if (auto type = findName<Type>(kTypeNames, word)) {
-    const size_t place = instruction.types.size();
-    instruction.types.push_back(*type);
-    return place < row.types.size() && (row.types[place] & setOf(*type)) != 0;
+// A row, taken apart once so that matching a mnemonic is quick.
+struct Pattern {
+  explicit Pattern(size_t index) : opcode(Opcode(index)), name(split(kRows[index].name, ".")) {
+    std::uint32_t bit = 1;
+    for (const std::string_view group : split(kRows[index].modifiers, " /")) {
+      if (group.starts_with('!')) required |= bit;
+      for (const std::string_view word : split(group, "!|")) groupsOf[word] |= bit;
+      bit <<= 1;
+    }
   }
+
+  Opcode opcode;
+  std::vector<std::string_view> name;
+  std::unordered_map<std::string_view, std::uint32_t> groupsOf;  // A bit for each group.
+  std::uint32_t required = 0;
+};
+
+// Reads "m16n8k16", or "m8n8".
+void readShape(std::string_view word, MatrixShape& shape) {
+  const std::array sizes = {&shape.m, &shape.n, &shape.k};
+  size_t next = 0;
+  for (const std::string_view digits : split(word, "mnk")) {
+    std::from_chars(digits.begin(), digits.end(), *sizes.at(next++));
+  }
+}
+
+void applyModifier(std::string_view word, Instruction& instruction) {
+  const bool hasNumber = word.size() > 1 && word[1] >= '1' && word[1] <= '9';
   // A cluster is always one block here, so its shared memory is the block's.
-  if (word == "shared::cta" || word == "shared::cluster") word = "shared";
-  if (word == "param::func" || word == "param::entry") word = "param";
-  if (auto space = findName<Space>(kSpaceNames, word)) {
-    instruction.space = *space;
-    return allows(row, "space");
-  }
-  if (word == "v2" || word == "v4" || word == "v8") {
+  if (auto space = findName<Space>(kSpaceNames, word.substr(0, word.find(':')))) {
+    (instruction.space == Space::Generic ? instruction.space : instruction.sourceSpace) = *space;
+  } else if (hasNumber && word[0] == 'v') {
     instruction.vectorLength = word[1] - '0';
-    return allows(row, "vector");
+  } else if (hasNumber && word[0] == 'm') {
+    readShape(word, instruction.shape);
+  } else if (auto modifier = findName<Modifier>(kModifierNames, word)) {
+    instruction.modifiers.set(size_t(*modifier));
+    if (word == "row" || word == "col") instruction.layouts.push_back(*modifier);
   }
-  if (word.starts_with("L1") || word.starts_with("L2")) word = "hint";
-  const auto modifier = findName<Modifier>(kModifierNames, word);
-  if (!modifier || !allows(row, word)) return false;
-  instruction.modifiers.set(size_t(*modifier));
-  return true;
+}
+
+bool decodeAs(const Pattern& pattern, std::span<const std::string_view> words,
+              Instruction& instruction) {
+  if (words.size() < pattern.name.size() ||
+      !std::ranges::equal(words.first(pattern.name.size()), pattern.name)) {
+    return false;
+  }
+  const Row& row = kRows[size_t(pattern.opcode)];
+  std::uint32_t used = 0;
+  for (const std::string_view word : words.subspan(pattern.name.size())) {
+    if (const auto groups = pattern.groupsOf.find(word); groups != pattern.groupsOf.end()) {
+      const std::uint32_t unused = groups->second & ~used;
+      if (unused == 0) return false;
+      used |= unused & -unused;
+      applyModifier(word, instruction);
+      continue;
+    }
+    const auto type = findName<Type>(kTypeNames, word);
+    if (!type || (row.typesAt(instruction.types.size()) & setOf(*type)) == 0) return false;
+    instruction.types.push_back(*type);
+  }
+  instruction.opcode = pattern.opcode;
+  const TypeSet missing = row.typesAt(instruction.types.size());
+  return (pattern.required & ~used) == 0 && (missing == kNone || (missing & kOptional) != 0);
 }
 
 using Kind = Operand::Kind;
@@ -98,8 +141,12 @@ bool isReadable(const Operand& operand) { return operand.kind <= Kind::Function;
 
 bool matches(const Operand& operand, char letter) {
   const bool isVector = operand.kind == Kind::Vector;
+  if (!operand.selector.empty() && letter != 'v' && letter != 's') return false;
   switch (letter) {
+    case '*': return true;
+    case 'v':
     case 'd': return isWritable(operand);
+    case 's':
     case 'a': return isReadable(operand);
     case 'D':
       return isWritable(operand) || ((isVector || operand.kind == Kind::Pair) &&
@@ -114,26 +161,27 @@ bool matches(const Operand& operand, char letter) {
 }  // namespace
 
 bool decodeMnemonic(std::span<const std::string_view> words, Instruction& instruction) {
-  static const auto kOpcodes = [] {
-    std::unordered_map<std::string_view, Opcode> opcodes;
-    for (size_t i = 0; i < kRows.size(); ++i) opcodes[kRows[i].name] = Opcode(i);
-    return opcodes;
+  static const auto kPatterns = [] {
+    std::unordered_map<std::string_view, std::vector<Pattern>> patterns;
+    for (size_t i = 0; i < kRows.size(); ++i) {
+      Pattern pattern(i);
+      patterns[pattern.name.front()].push_back(std::move(pattern));
+    }
+    return patterns;
   }();
-  const auto found = kOpcodes.find(words.front());
-  if (found == kOpcodes.end()) return false;
-  instruction.opcode = found->second;
-  const Row& row = kRows[size_t(found->second)];
-  for (const std::string_view word : words.subspan(1)) {
-    if (!decodeWord(word, row, instruction)) return false;
+  const auto found = kPatterns.find(words.front());
+  if (found == kPatterns.end()) return false;
+  for (const Pattern& pattern : found->second) {
+    Instruction decoded = instruction;
+    if (!decodeAs(pattern, words, decoded)) continue;
+    instruction = std::move(decoded);
+    return true;
   }
-  const size_t given = instruction.types.size();
-  return given == row.types.size() || row.types[given] == kNone ||
-         (row.types[given] & kOptional) != 0;
+  return false;
 }
 
 std::string checkOperands(const Instruction& instruction) {
   const Row& row = kRows[size_t(instruction.opcode)];
-  if (row.operands == "*") return {};
   std::string letters(row.operands);
   const size_t required = std::min(letters.find('/'), letters.size());
   std::erase(letters, '/');

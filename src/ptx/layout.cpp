@@ -37,7 +37,7 @@ class ResourceFinder {
       if (instruction.opcode == Opcode::Ld || instruction.opcode == Opcode::Ldu ||
           instruction.opcode == Opcode::Atom) {
         resources_.loadsPointers |=
-            instruction.space != Space::Param && bitsOf(instruction.types[0]) == 64;
+            instruction.space != Space::Param && bitsOf(instruction.types[0]) >= 64;
       }
       for (const Operand& operand : instruction.operands) visit(operand);
     }

@@ -57,10 +57,11 @@ struct Operand {
     List,            // (elements...)
   };
   Kind kind = Kind::Sink;
-  bool negated = false;  // !p
+  bool negated = false;  // !p, or vmad's -a
   std::uint32_t index = 0;
   std::int64_t value = 0;
   std::vector<Operand> elements;
+  std::string selector;  // A video instruction's "b0" or "h10".
 };
 
 struct SourceLocation {
@@ -68,12 +69,22 @@ struct SourceLocation {
   std::uint32_t line = 0;
 };
 
+// A product of an m by k and a k by n matrix.
+struct MatrixShape {
+  std::uint16_t m = 0;
+  std::uint16_t n = 0;
+  std::uint16_t k = 0;
+};
+
 struct Instruction {
   Opcode opcode{};
   std::vector<Type> types;  // In the order written.
   Modifiers modifiers;
   Space space = Space::Generic;
+  Space sourceSpace = Space::Generic;  // A copy's second space.
   std::uint8_t vectorLength = 1;
+  MatrixShape shape;
+  std::vector<Modifier> layouts;  // Each .row and .col, in the order written.
   std::optional<Operand> guard;
   std::vector<Operand> operands;
   std::uint32_t line = 0;  // In the PTX text.

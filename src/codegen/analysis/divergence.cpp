@@ -92,10 +92,11 @@ Shape Divergence::inferCall(const CallInst& call) const {
     case Primitive::Param: return {width_};
     case Primitive::Divide:
       return levelOf(call.getArgOperand(0)).meet(levelOf(call.getArgOperand(1)));
+    case Primitive::Half: return levelOf(call.getArgOperand(0));
     case Primitive::RowStart: return {shapeOf(call.getArgOperand(0)).rowLanes};
     case Primitive::Load: {
       const Access access = Access::of(call);
-      if (access.space == ptx::Space::Local) return {};
+      if (access.space == ptx::Space::Local || call.getType()->isIntegerTy(128)) return {};
       if (access.ordered && scope_ == Scope::Block && !access.isPrivate()) return {};
       return levelOf(access.base).meet(levelOf(access.index));
     }

@@ -76,7 +76,10 @@ void lowerLookupLogic(Lifter& l) {
     }
     result = l.CreateOr(result, term);
   }
-  l.output(result);
+  if (l.operandCount() == 5) return l.output(result);
+  const auto combine = l.has(Modifier::And) ? Instruction::And : Instruction::Or;
+  Value* nonzero = l.CreateIsNotNull(result);
+  l.output(result, l.CreateBinOp(combine, nonzero, l.input(5, ptx::Type::Pred)));
 }
 
 void lowerShift(Lifter& l) {

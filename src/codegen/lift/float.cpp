@@ -1,26 +1,9 @@
-// Floating-point arithmetic and conversions. Rounding to nearest is an LLVM instruction; the other
-// modes are rare, and go to the device one thread at a time.
-#include <cmath>
-
-#include "codegen/lift/lifter.h"
+// Floating-point arithmetic. Rounding to nearest is an LLVM instruction; the other modes are rare,
+// and go to the device one thread at a time.
+#include "codegen/lift/half.h"
 
 namespace heddle::codegen {
 namespace {
-
-Rounding roundingOf(const Lifter& l) {
-  if (l.has(Modifier::Rz)) return Rounding::Zero;
-  if (l.has(Modifier::Rm)) return Rounding::Down;
-  return l.has(Modifier::Rp) ? Rounding::Up : Rounding::Nearest;
-}
-
-Value* roundOnDevice(Lifter& l, RoundedOp operation, ArrayRef<Value*> operands) {
-  SmallVector<Value*, 4> arguments(operands);
-  arguments.resize(3, l.getInt64(0));
-  arguments.push_back(l.getInt64(unsigned(operation) | unsigned(roundingOf(l)) << 8));
-  Value* bits = createService(l, Service::Rounded, arguments);
-  return l.CreateBitCast(l.CreateTrunc(bits, l.getIntNTy(ptx::bitsOf(l.type()))),
-                         l.typeOf(l.type()));
-}
 
 // `operation` names the single-precision form.
 Value* compute(Lifter& l, RoundedOp operation, ArrayRef<Value*> x) {
@@ -37,82 +20,35 @@ Value* compute(Lifter& l, RoundedOp operation, ArrayRef<Value*> x) {
   }
 }
 
-Value* roundToIntegral(Lifter& l, Value* value) {
-  if (l.has(Modifier::Rni)) return l.intrinsic(Intrinsic::roundeven, {value});
-  if (l.has(Modifier::Rmi)) return l.intrinsic(Intrinsic::floor, {value});
-  if (l.has(Modifier::Rpi)) return l.intrinsic(Intrinsic::ceil, {value});
-  return l.has(Modifier::Rzi) && l.isFloat() ? l.intrinsic(Intrinsic::trunc, {value}) : value;
-}
-
-// Saturates. NaN gives 0, or the top bit alone when either side has 64 bits (PTX ISA, cvt).
-Value* floatToInteger(Lifter& l, Value* value) {
-  const unsigned bits = ptx::bitsOf(l.type());
-  const bool isSigned = l.isSigned();
-  const double end = std::ldexp(1, int(isSigned ? bits - 1 : bits));
-  Value* lowest = Lifter::likeFloat(value, isSigned ? -end : 0);
-  Value* raised = l.CreateSelect(l.CreateFCmpOGT(value, lowest), value, lowest);
-  Type* type = l.getIntNTy(bits);
-  Value* result = isSigned ? l.CreateFPToSI(raised, type) : l.CreateFPToUI(raised, type);
-  const APInt largest = isSigned ? APInt::getSignedMaxValue(bits) : APInt::getMaxValue(bits);
-  result = l.CreateSelect(l.CreateFCmpOGE(value, Lifter::likeFloat(value, end)), l.getInt(largest),
-                          result);
-  const bool wide = bits == 64 || value->getType()->isDoubleTy();
-  if (wide == isSigned) return result;  // Raising a NaN to the lowest value was right.
-  return l.CreateSelect(l.CreateFCmpUNO(value, value),
-                        l.getInt(wide ? APInt::getSignMask(bits) : APInt::getZero(bits)), result);
-}
-
-Value* integerToFloat(Lifter& l, Value* value, bool isSigned) {
-  Type* type = l.typeOf(l.type());
-  const bool exact = int(value->getType()->getScalarSizeInBits()) <= type->getFPMantissaWidth();
-  if (exact || roundingOf(l) == Rounding::Nearest) {
-    return isSigned ? l.CreateSIToFP(value, type) : l.CreateUIToFP(value, type);
-  }
-  RoundedOp operation = isSigned ? RoundedOp::S64ToF32 : RoundedOp::U64ToF32;
-  if (type->isDoubleTy()) operation = isSigned ? RoundedOp::S64ToF64 : RoundedOp::U64ToF64;
-  return roundOnDevice(l, operation, {l.extend(value, l.getInt64Ty(), isSigned)});
-}
-
-Value* floatToFloat(Lifter& l, Value* value) {
-  if (value->getType()->isDoubleTy() && l.type() == ptx::Type::F32 &&
-      roundingOf(l) != Rounding::Nearest) {
-    return roundOnDevice(l, RoundedOp::F64ToF32, {value});
-  }
-  return l.CreateFPCast(value, l.typeOf(l.type()));
-}
-
-Value* integerToInteger(Lifter& l, Value* value, bool fromSigned) {
-  const unsigned bits = ptx::bitsOf(l.type());
-  const unsigned fromBits = value->getType()->getScalarSizeInBits();
-  if (l.has(Modifier::Sat)) {
-    const unsigned magnitudeBits = l.isSigned() ? bits - 1 : bits;
-    if (fromSigned && (!l.isSigned() || bits < fromBits)) {
-      Value* lowest = Lifter::like(value, l.isSigned() ? minIntN(bits) : 0);
-      value = l.intrinsic(Intrinsic::smax, {value, lowest});
-    }
-    if (magnitudeBits < (fromSigned ? fromBits - 1 : fromBits)) {
-      Value* highest = Lifter::like(value, std::int64_t(maxUIntN(magnitudeBits)));
-      value = l.intrinsic(fromSigned ? Intrinsic::smin : Intrinsic::umin, {value, highest});
-    }
-  }
-  return l.extend(value, l.getIntNTy(bits), fromSigned);
-}
-
 }  // namespace
+
+Rounding roundingOf(const Lifter& l) {
+  if (l.has(Modifier::Rz)) return Rounding::Zero;
+  if (l.has(Modifier::Rm)) return Rounding::Down;
+  return l.has(Modifier::Rp) ? Rounding::Up : Rounding::Nearest;
+}
+
+Value* roundOnDevice(Lifter& l, RoundedOp operation, ArrayRef<Value*> operands) {
+  SmallVector<Value*, 4> arguments(operands);
+  arguments.resize(3, l.getInt64(0));
+  arguments.push_back(l.getInt64(unsigned(operation) | unsigned(roundingOf(l)) << 8));
+  Value* bits = createService(l, Service::Rounded, arguments);
+  return l.CreateBitCast(l.CreateTrunc(bits, l.getIntNTy(ptx::bitsOf(l.type()))),
+                         l.typeOf(l.type()));
+}
 
 Value* Lifter::flush(Value* value) {
   if (!has(Modifier::Ftz) || !value->getType()->isFloatTy() || shared.cpuFlushes) return value;
   return createPrimitive(*this, Primitive::Flush, value->getType(), {value});
 }
 
-void Lifter::floatOutput(Value* value) {
-  if (has(Modifier::Sat)) {  // NaN becomes +0.
-    Value* zero = likeFloat(value, 0);
-    Value* one = likeFloat(value, 1);
-    value = CreateSelect(CreateFCmpOGT(value, zero), value, zero);
-    value = CreateSelect(CreateFCmpOLT(value, one), value, one);
-  }
-  output(flush(value));
+// NaN becomes +0.
+Value* Lifter::saturate(Value* value) {
+  if (!has(Modifier::Sat)) return value;
+  Value* zero = likeFloat(value, 0);
+  Value* one = likeFloat(value, 1);
+  value = CreateSelect(CreateFCmpOGT(value, zero), value, zero);
+  return CreateSelect(CreateFCmpOLT(value, one), value, one);
 }
 
 void lowerFloatArithmetic(Lifter& l) {
@@ -142,7 +78,14 @@ void lowerFloatMinMax(Lifter& l) {
   Intrinsic::ID id = l.is(Opcode::Min) ? Intrinsic::minimumnum : Intrinsic::maximumnum;
   if (l.has(Modifier::PropagateNan))
     id = l.is(Opcode::Min) ? Intrinsic::minimum : Intrinsic::maximum;
-  l.output(l.intrinsic(id, {l.floatInput(1), l.floatInput(2)}));
+  mapFloats(l, [&](ArrayRef<Value*> x) {
+    if (!l.has(Modifier::XorSign)) return l.intrinsic(id, x);
+    Value* first = l.intrinsic(Intrinsic::fabs, {x[0]});
+    Value* size = l.intrinsic(id, {first, l.intrinsic(Intrinsic::fabs, {x[1]})});
+    Value* signs = l.toBits(x[0]);
+    Value* differ = l.CreateIsNeg(l.CreateXor(signs, l.toBits(x[1])));
+    return l.CreateSelect(differ, l.CreateFNeg(size), size);
+  });
 }
 
 // The approximate forms are given their correctly rounded values, which cost a CPU no more.
@@ -169,18 +112,6 @@ void lowerFloatTest(Lifter& l) {
                                               {Normal, fcNormal | fcZero},
                                               {Subnormal, fcSubnormal}});
   l.output(l.createIsFPClass(l.input(1), classes));
-}
-
-void lowerConvert(Lifter& l) {
-  Value* value = l.input(1, l.type(1));
-  const bool fromSigned = ptx::isSigned(l.type(1));
-  if (ptx::isFloat(l.type(1))) {
-    value = roundToIntegral(l, l.flush(value));
-    if (l.isFloat()) return l.floatOutput(floatToFloat(l, value));
-    return l.write(l.operand(0), floatToInteger(l, value), l.isSigned());
-  }
-  if (l.isFloat()) return l.floatOutput(integerToFloat(l, value, fromSigned));
-  l.write(l.operand(0), integerToInteger(l, value, fromSigned), l.isSigned());
 }
 
 }  // namespace heddle::codegen

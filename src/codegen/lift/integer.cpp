@@ -1,5 +1,5 @@
 // Integer arithmetic, comparisons, selection and moves.
-#include "codegen/lift/lifter.h"
+#include "codegen/lift/half.h"
 
 namespace heddle::codegen {
 namespace {
@@ -42,22 +42,23 @@ Value* accumulate(Lifter& l, Value* a, Value* b, bool subtract) {
 
 // Applies `operation` to the two inputs, or to each of their halves if they are packed.
 Value* onEachPart(Lifter& l, function_ref<Value*(Value*, Value*)> operation) {
-  Value* a = l.input(1);
-  Value* b = l.input(2);
-  if (!ptx::isPacked(l.type())) return operation(a, b);
-  const auto half = [&](unsigned shift) {
-    Value* x = l.CreateTrunc(l.CreateLShr(a, shift), l.getInt16Ty());
-    Value* y = l.CreateTrunc(l.CreateLShr(b, shift), l.getInt16Ty());
-    return l.CreateShl(l.CreateZExt(operation(x, y), a->getType()), shift);
-  };
-  Value* low = half(0);
-  return l.CreateOr(half(16), low);
+  SmallVector<Value*, 2> parts = unpack(l, l.input(1), l.type());
+  for (auto [a, b] : zip(parts, unpack(l, l.input(2), l.type()))) a = operation(a, b);
+  return pack(l, parts);
+}
+
+// What `set` writes for one element.
+Value* truthOf(Lifter& l, Value* holds, unsigned bits) {
+  if (l.isFloat()) return l.CreateUIToFP(holds, l.getFloatTy());
+  if (!ptx::isSmallFloat(l.type())) return l.CreateSExt(holds, l.getIntNTy(bits));
+  const std::uint16_t one = ptx::elementOf(l.type()) == ptx::Type::F16 ? 0x3C00 : 0x3F80;
+  return l.CreateSelect(holds, l.getInt16(one), l.getInt16(0));
 }
 
 CmpInst::Predicate predicateOf(const Lifter& l, ptx::Type type) {
   using P = CmpInst;
   using enum Modifier;
-  if (ptx::isFloat(type)) {
+  if (ptx::isFloat(type) || ptx::isSmallFloat(type)) {
     return l.choose<P::Predicate>({{Eq, P::FCMP_OEQ},
                                    {Ne, P::FCMP_ONE},
                                    {Lt, P::FCMP_OLT},
@@ -162,7 +163,7 @@ void lowerAbsNeg(Lifter& l) {
 }
 
 void lowerMinMax(Lifter& l) {
-  if (l.isFloat()) return lowerFloatMinMax(l);
+  if (l.isFloat() || ptx::isSmallFloat(l.type())) return lowerFloatMinMax(l);
   Intrinsic::ID id = l.isSigned() ? Intrinsic::smin : Intrinsic::umin;
   if (l.is(Opcode::Max)) id = l.isSigned() ? Intrinsic::smax : Intrinsic::umax;
   l.output(onEachPart(l, [&](Value* a, Value* b) {
@@ -187,21 +188,23 @@ void lowerDotProduct(Lifter& l) {
   l.output(sum);
 }
 
+// A second predicate gets the upper half's answer, or without pairs the opposite answer.
 void lowerCompare(Lifter& l) {
   const ptx::Type type = l.instruction().types.back();
-  Value* a = l.flush(l.input(1, type));
-  Value* holds = l.CreateCmp(predicateOf(l, type), a, l.flush(l.input(2, type)));
-  Value* fails = l.CreateNot(holds);
+  SmallVector<Value*, 2> answers = inputElements(l, 1, type);
+  for (auto [a, b] : zip(answers, inputElements(l, 2, type))) {
+    a = l.CreateCmp(predicateOf(l, type), a, b);
+  }
+  if (l.is(Opcode::Setp) && answers.size() == 1) answers.push_back(l.CreateNot(answers[0]));
   if (l.operandCount() > 3) {
     const auto combine = l.choose<Instruction::BinaryOps>({{Modifier::And, Instruction::And},
                                                            {Modifier::Or, Instruction::Or},
                                                            {Modifier::Xor, Instruction::Xor}});
-    holds = l.CreateBinOp(combine, holds, l.input(3, ptx::Type::Pred));
-    fails = l.CreateBinOp(combine, fails, l.input(3, ptx::Type::Pred));
+    for (Value*& each : answers) each = l.CreateBinOp(combine, each, l.input(3, ptx::Type::Pred));
   }
-  if (l.is(Opcode::Setp)) return l.output(holds, fails);
-  l.output(l.isFloat() ? l.CreateUIToFP(holds, l.getFloatTy())
-                       : l.CreateSExt(holds, l.getInt32Ty()));
+  if (l.is(Opcode::Setp)) return l.output(answers[0], answers[1]);
+  for (Value*& each : answers) each = truthOf(l, each, ptx::bitsOf(l.type()) / answers.size());
+  l.output(pack(l, answers));
 }
 
 void lowerSelect(Lifter& l) {
@@ -216,6 +219,12 @@ void lowerSelect(Lifter& l) {
 }
 
 void lowerMove(Lifter& l) {
+  if (l.instruction().vectorLength > 1) {
+    const auto read = [&](const ptx::Operand& from) { return l.read(from, l.type()); };
+    const SmallVector<Value*, 4> values(map_range(l.scalarsOf(1), read));
+    for (auto [to, value] : zip(l.scalarsOf(0), values)) l.write(to, value);
+    return;
+  }
   const bool packs = l.operand(1).kind == OperandKind::Vector;
   if (!packs && l.operand(0).kind != OperandKind::Vector) return l.output(moved(l, 1));
 
@@ -229,7 +238,9 @@ void lowerMove(Lifter& l) {
       l.write(part, l.CreateTrunc(l.CreateLShr(whole, index * partBits), l.getIntNTy(partBits)));
       continue;
     }
-    Value* piece = l.CreateTrunc(l.read(part, ptx::Type::B32), l.getIntNTy(partBits));
+    Value* piece =
+        l.CreateTrunc(l.read(part, l.type() == ptx::Type::B128 ? l.type() : ptx::Type::B32),
+                      l.getIntNTy(partBits));
     whole = l.CreateOr(l.CreateShl(l.CreateZExt(piece, whole->getType()), index * partBits), whole);
   }
   if (packs) l.output(whole);

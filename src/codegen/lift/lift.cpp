@@ -42,7 +42,15 @@ bool flushesThroughout(const ptx::KernelResources& resources) {
         case Opcode::Tanh: continue;
         default: break;
       }
-      if (is_contained(each.types, ptx::Type::F64)) return false;
+      const auto needsDenormals = [](ptx::Type type) {
+        return type == ptx::Type::F64 || ptx::elementOf(type) == ptx::Type::Bf16;
+      };
+      if (any_of(each.types, needsDenormals)) return false;
+      // The other small floats have no use for a float's denormals.
+      if (any_of(each.types, ptx::isSmallFloat) && each.shape.m == 0 && each.has(Modifier::Rn)) {
+        continue;
+      }
+      if (each.opcode == Opcode::Cvt && each.types[1] == ptx::Type::F16) continue;
       const bool fromInteger = each.opcode == Opcode::Cvt && !ptx::isFloat(each.types[1]);
       const bool isAtomic = each.opcode == Opcode::Atom || each.opcode == Opcode::Red;
       if (!is_contained(each.types, ptx::Type::F32) || fromInteger) continue;

@@ -10,10 +10,10 @@ namespace {
 using ptx::Space;
 using ptx::Special;
 
-constexpr std::array kLowerings = {
+constexpr auto kLowerings = std::to_array<void (*)(Lifter&)>({
 #define INSTRUCTION(id, name, first, second, modifiers, operands, lowering) &lowering,
 #include "ptx/instructions.def"
-};
+});
 
 constexpr unsigned kMultiprocessors = 132;  // An H100's, which the device presents.
 constexpr unsigned kWarpsPerMultiprocessor = 64;
@@ -68,13 +68,38 @@ std::uint32_t Lifter::lift() {
 void Lifter::liftInstruction() {
   const auto lower = kLowerings[size_t(current_->opcode)];
   if (!current_->guard || is(Opcode::Bra)) return lower(*this);
-  BasicBlock* guarded = newBlock();
+  when(read(*current_->guard, ptx::Type::Pred), [&] { lower(*this); });
+}
+
+void Lifter::when(Value* condition, function_ref<void()> body, function_ref<void()> otherwise) {
+  BasicBlock* first = newBlock();
+  BasicBlock* second = otherwise ? newBlock() : nullptr;
   BasicBlock* after = newBlock();
-  CreateCondBr(read(*current_->guard, ptx::Type::Pred), guarded, after);
-  SetInsertPoint(guarded);
-  lower(*this);
-  CreateBr(after);
+  CreateCondBr(condition, first, otherwise ? second : after);
+  for (const auto& [block, fill] : {std::pair(first, body), {second, otherwise}}) {
+    if (block == nullptr) continue;
+    SetInsertPoint(block);
+    fill();
+    CreateBr(after);
+  }
   SetInsertPoint(after);
+}
+
+void Lifter::repeat(Value* end, unsigned step, function_ref<void(Value*)> body) {
+  when(CreateIsNotNull(end), [&] {
+    BasicBlock* before = GetInsertBlock();
+    BasicBlock* head = newBlock();
+    CreateBr(head);
+    SetInsertPoint(head);
+    PHINode* at = CreatePHI(getInt32Ty(), 2);
+    at->addIncoming(getInt32(0), before);
+    body(at);
+    Value* next = CreateAdd(at, getInt32(step));
+    at->addIncoming(next, GetInsertBlock());
+    BasicBlock* after = newBlock();
+    CreateCondBr(CreateICmpULT(next, end), head, after);
+    SetInsertPoint(after);
+  });
 }
 
 // Compilers declare most registers as plain bits. One that is ever given the result of
@@ -131,6 +156,15 @@ void Lifter::placeVariables() {
 const ptx::Operand& Lifter::operand(size_t index) const {
   if (index >= operandCount()) fail("an operand is missing");
   return current_->operands[index];
+}
+
+ArrayRef<ptx::Operand> Lifter::scalarsOf(size_t index, size_t count) const {
+  const ptx::Operand& data = operand(index);
+  const auto scalars = data.kind == OperandKind::Vector ? ArrayRef(data.elements) : ArrayRef(data);
+  if (scalars.size() != (count != 0 ? count : current_->vectorLength)) {
+    fail("the vector has the wrong length");
+  }
+  return scalars;
 }
 
 void Lifter::fail(const Twine& problem) const {
@@ -271,11 +305,14 @@ Value* Lifter::readSpecial(Special special) {
     case Special::LanemaskGt: return CreateNot(CreateOr(below(), laneBit()));
     case Special::LanemaskGe: return CreateNot(below());
     case Special::GlobalTimer: return createService(*this, Service::Clock, {});
+    case Special::GlobalTimerHigh: return CreateLShr(readSpecial(Special::GlobalTimer), 32);
     case Special::Clock:
     case Special::Clock64:  // Two cycles to the nanosecond, close to the clock rate presented.
       return CreateShl(createService(*this, Service::Clock, {}), 1);
     case Special::Envreg1: return context32(offsetof(BlockContext, gridWorkspace) + 4);
     case Special::Envreg2: return context32(offsetof(BlockContext, gridWorkspace));
+    case Special::ClockHigh: return CreateLShr(readSpecial(Special::Clock64), 32);
+    case Special::GridId: return context32(offsetof(BlockContext, gridId));
     case Special::DynamicSharedSize: return context32(offsetof(BlockContext, dynamicSharedBytes));
     default:
       return CreateAdd(context32(offsetof(BlockContext, dynamicSharedBytes)),

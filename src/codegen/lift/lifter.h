@@ -40,6 +40,8 @@ class Lifter : public IRBuilder<> {
   [[nodiscard]] const ptx::Instruction& instruction() const { return *current_; }
   [[nodiscard]] const ptx::Operand& operand(size_t index) const;
   [[nodiscard]] size_t operandCount() const { return current_->operands.size(); }
+  // The elements of a {vector}, of which there must be `count`, or else the vector length.
+  [[nodiscard]] ArrayRef<ptx::Operand> scalarsOf(size_t index, size_t count = 0) const;
   [[nodiscard]] bool is(Opcode opcode) const { return current_->opcode == opcode; }
   [[nodiscard]] bool has(Modifier modifier) const { return current_->has(modifier); }
   [[nodiscard]] ptx::Type type(size_t index = 0) const { return current_->types[index]; }
@@ -76,11 +78,16 @@ class Lifter : public IRBuilder<> {
   Value* context32(size_t offset) { return createContextRead(*this, getInt32Ty(), offset); }
   Value* context64(size_t offset) { return createContextRead(*this, getInt64Ty(), offset); }
   Value* lane();
+  // Runs `body`, or else `otherwise`, and carries on after both.
+  void when(Value* condition, function_ref<void()> body, function_ref<void()> otherwise = {});
+  // Runs `body` for 0, `step` and so on below `end`.
+  void repeat(Value* end, unsigned step, function_ref<void(Value* at)> body);
 
   // Floats under the instruction's .ftz and .sat.
   Value* flush(Value* value);
   Value* floatInput(size_t index) { return flush(input(index)); }
-  void floatOutput(Value* value);
+  Value* saturate(Value* value);
+  void floatOutput(Value* value) { output(flush(saturate(value))); }
 
   AllocaInst* registerStorage(std::uint32_t index);
   AllocaInst* carry();
@@ -127,5 +134,10 @@ class Lifter : public IRBuilder<> {
 void lowerFloatArithmetic(Lifter& l);
 void lowerFloatAbsNeg(Lifter& l);
 void lowerFloatMinMax(Lifter& l);
+
+// The instruction's .rn, .rz, .rm or .rp.
+Rounding roundingOf(const Lifter& l);
+// Has the device round an operation in that mode, to the instruction's type.
+Value* roundOnDevice(Lifter& l, RoundedOp operation, ArrayRef<Value*> operands);
 
 }  // namespace heddle::codegen

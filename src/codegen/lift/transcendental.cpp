@@ -2,7 +2,7 @@
 // minimax polynomial, with selects and no branches, and at least as accurate as the PTX ISA asks.
 #include <numbers>
 
-#include "codegen/lift/lifter.h"
+#include "codegen/lift/half.h"
 
 namespace heddle::codegen {
 namespace {
@@ -122,6 +122,11 @@ class Math {
 void lowerTranscendental(Lifter& l) {
   Math math(l);
   const bool flushes = l.has(Modifier::Ftz);
+  if (!l.isFloat()) {
+    return mapFloats(l, [&](ArrayRef<Value*> x) {
+      return l.is(Opcode::Ex2) ? math.exp2(x[0], true) : math.tanh(x[0]);
+    });
+  }
   switch (l.instruction().opcode) {
     case Opcode::Ex2: return l.output(math.exp2(l.input(1), flushes));
     case Opcode::Lg2: return l.output(math.log2(l.input(1), flushes));

@@ -47,7 +47,7 @@ bool ignoresPayload(const User* user) {
   using namespace PatternMatch;
   return isArithmetic(user) || isa<FCmpInst, FPToSIInst, FPToUIInst>(user) ||
          match(user, m_Intrinsic<Intrinsic::is_fpclass>()) ||
-         primitiveOf(user) == Primitive::Atomic ||
+         primitiveOf(user) == Primitive::Atomic || primitiveOf(user) == Primitive::Half ||
          cast<Instruction>(user)->hasMetadata(kAnyNanMetadata);
 }
 

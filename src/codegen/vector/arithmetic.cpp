@@ -9,20 +9,10 @@ namespace {
 
 using namespace PatternMatch;
 
-// With AVX-512, LLVM 22's own scalar code for these can return the operand that is a NaN.
-Value* chooseNumber(Group& g, bool wantsLarger, Value* a, Value* b) {
-  Value* isNegative =
-      g.CreateIsNeg(g.CreateBitCast(a, g.getIntNTy(a->getType()->getScalarSizeInBits())));
-  Value* winsTie =
-      g.CreateAnd(g.CreateFCmpOEQ(a, b), wantsLarger ? g.CreateNot(isNegative) : isNegative);
-  Value* wins = g.CreateOr({wantsLarger ? g.CreateFCmpOGT(a, b) : g.CreateFCmpOLT(a, b), winsTie,
-                            g.CreateFCmpUNO(b, b)});
-  return g.CreateSelect(wins, a, b);
-}
-
 Value* applyIntrinsic(Group& g, const IntrinsicInst& call, Type* type, ArrayRef<Value*> x) {
   const Intrinsic::ID id = call.getIntrinsicID();
   if (!isTriviallyVectorizable(id)) internalError("the vectoriser has no rule for this", &call);
+  // With AVX-512, LLVM 22's own scalar code for these can return the operand that is a NaN.
   if ((id == Intrinsic::maximumnum || id == Intrinsic::minimumnum) && g.machine.hasMaskRegisters &&
       !type->isVectorTy()) {
     return chooseNumber(g, id == Intrinsic::maximumnum, x[0], x[1]);
@@ -107,6 +97,16 @@ Lanes emitVector(Group& g, const Instruction& instruction, ArrayRef<Lanes> opera
 }
 
 }  // namespace
+
+Value* chooseNumber(Group& g, bool wantsLarger, Value* a, Value* b) {
+  Type* bits = g.getIntNTy(a->getType()->getScalarSizeInBits());
+  Value* isNegative = g.CreateIsNeg(g.CreateBitCast(a, a->getType()->getWithNewType(bits)));
+  Value* winsTie =
+      g.CreateAnd(g.CreateFCmpOEQ(a, b), wantsLarger ? g.CreateNot(isNegative) : isNegative);
+  Value* wins = g.CreateOr({wantsLarger ? g.CreateFCmpOGT(a, b) : g.CreateFCmpOLT(a, b), winsTie,
+                            g.CreateFCmpUNO(b, b)});
+  return g.CreateSelect(wins, a, b);
+}
 
 Lanes emitArithmetic(Group& g, const Instruction& instruction, ArrayRef<Lanes> operands) {
   const Shape shape = g.shapes.shapeOf(&instruction);

@@ -1,5 +1,7 @@
 // Atomics take effect lane by lane, in order. Shared memory belongs to one worker and needs only
 // plain arithmetic. Lanes that share an address are applied together, with one locked instruction.
+// Loads and stores of 128 bits come here too, since other workers must see them whole.
+#include "codegen/small_floats.h"
 #include "codegen/vector/address.h"
 
 namespace heddle::codegen {
@@ -35,12 +37,14 @@ class Atomic {
         address_(g, call, operands),
         op_(address_.access.op),
         rule_(ruleOf(op_)),
-        type_(call.getType()),
+        primitive_(primitiveOf(&call)),
+        type_(address_.type),
         isUsed_(!call.use_empty()),
         values_(operands.drop_front(Access::kFirstValueOperand)) {}
 
   Lanes emit() {
-    if (g_.width > 1 && g_.job.allows(Optimisation::CombineAtomics) && address_.isUniform()) {
+    if (g_.width > 1 && g_.job.allows(Optimisation::CombineAtomics) && address_.isUniform() &&
+        primitive_ == Primitive::Atomic) {
       return applyTogether(address_.rowStart(0));
     }
     const Scattered places = address_.scattered();
@@ -84,6 +88,38 @@ class Atomic {
         g_.CreateFCmpOGT(size, ConstantFP::get(type_, 0x1p-100)), [&] { return sum; }, exactly);
   }
 
+  Value* combineSmallFloats(Value* old, Value* value) {
+    using enum AtomicOp;
+    const bool isHalf = op_ < BfloatAdd;
+    const SmallFloat format(isHalf ? ptx::Type::F16 : ptx::Type::Bf16);
+    Type* parts = FixedVectorType::get(g_.getInt16Ty(), address_.fieldBytes / 2);
+    const auto widen = [&](Value* x) {
+      x = g_.CreateBitCast(x, parts);
+      return isHalf ? convertHalf(g_, x, g_.machine.convertsHalves) : format.widen(g_, x);
+    };
+    Value* a = widen(old);
+    Value* b = widen(value);
+    Value* result = nullptr;
+    if (op_ == HalfAdd || op_ == BfloatAdd) {
+      result = g_.CreateFAdd(a, b);
+    } else {
+      result = chooseNumber(g_, op_ == HalfMax || op_ == BfloatMax, a, b);
+    }
+    Value* bits =
+        isHalf ? convertHalf(g_, result, g_.machine.convertsHalves) : format.narrow(g_, result);
+    Value* isNan = g_.CreateFCmpUNO(result, result);
+    return g_.CreateBitCast(g_.CreateSelect(isNan, ConstantInt::get(parts, format.nan()), bits),
+                            type_);
+  }
+
+  Value* endPhaseIfComplete(Value* word) {
+    Value* expected =
+        g_.CreateAnd(g_.CreateLShr(word, BarrierWord::kExpected), BarrierWord::kCountMask);
+    Value* next = g_.CreateOr(g_.CreateXor(word, 1 << BarrierWord::kPhase),
+                              g_.CreateShl(expected, BarrierWord::kPending));
+    return g_.CreateSelect(g_.CreateIsNull(g_.CreateLShr(word, BarrierWord::kPending)), next, word);
+  }
+
   Value* combine(Value* old, ArrayRef<Value*> x) {
     using enum AtomicOp;
     Value* zero = Constant::getNullValue(type_);
@@ -107,8 +143,22 @@ class Atomic {
       }
       case Exchange: return x[0];
       case CompareExchange: return g_.CreateSelect(g_.CreateICmpEQ(old, x[0]), x[1], old);
+      case HalfAdd:
+      case HalfMin:
+      case HalfMax:
+      case BfloatAdd:
+      case BfloatMin:
+      case BfloatMax: return combineSmallFloats(old, x[0]);
+      case BarrierUpdate: return endPhaseIfComplete(g_.CreateAdd(old, x[0]));
     }
     internalError("an atomic has no operation");
+  }
+
+  Value* loadWhole(Value* pointer) {
+    const unsigned bytes = address_.fieldBytes;
+    LoadInst* bits = g_.CreateAlignedLoad(g_.getIntNTy(8 * bytes), pointer, Align(bytes));
+    bits->setAtomic(kOrdering);
+    return bits;
   }
 
   // Replaces a value by what `change` makes of it, and returns the old one. `change` may run again.
@@ -118,16 +168,14 @@ class Atomic {
       g_.CreateStore(change(old), pointer);
       return old;
     }
-    Type* bits = g_.getIntNTy(type_->getScalarSizeInBits());
     BasicBlock* after = g_.newBlock();
     BasicBlock* exchange = g_.newBlock();
     BasicBlock* attempt = g_.newBlock();
     g_.CreateBr(attempt);
     g_.SetInsertPoint(attempt);
-    LoadInst* seen = g_.CreateLoad(bits, pointer);
-    seen->setAtomic(kOrdering);
+    Value* seen = loadWhole(pointer);
     Value* old = g_.CreateBitCast(seen, type_);
-    Value* changed = g_.CreateBitCast(change(old), bits);
+    Value* changed = g_.CreateBitCast(change(old), seen->getType());
     // Leaving it as it is, as most minima and failed locks do, needs no hold on the cache line.
     g_.CreateCondBr(g_.CreateICmpEQ(changed, seen), after, exchange);
     g_.SetInsertPoint(exchange);
@@ -138,6 +186,11 @@ class Atomic {
   }
 
   Value* apply(Value* pointer, ArrayRef<Value*> x) {
+    if (primitive_ == Primitive::Load) return loadWhole(pointer);
+    if (primitive_ == Primitive::Store) {
+      g_.CreateAlignedStore(x[0], pointer, Align(16))->setAtomic(AtomicOrdering::Release);
+      return nullptr;
+    }
     if (rule_.locked == AtomicRMWInst::BAD_BINOP || address_.access.isPrivate()) {
       return update(pointer, [&](Value* old) { return combine(old, x); });
     }
@@ -178,6 +231,7 @@ class Atomic {
   Address address_;
   AtomicOp op_;
   Rule rule_;
+  Primitive primitive_;
   Type* type_;
   bool isUsed_;
   ArrayRef<Lanes> values_;

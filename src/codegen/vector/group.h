@@ -129,6 +129,8 @@ class LaneReader {
 Lanes mapLanes(Group& g, Type* type, function_ref<Value*(Value* lane)> body);
 
 Lanes emitArithmetic(Group& g, const Instruction& instruction, ArrayRef<Lanes> operands);
+// The larger or smaller of two floats, or the one that is not a NaN.
+Value* chooseNumber(Group& g, bool wantsLarger, Value* a, Value* b);
 void addShortcuts(Group& g, const Instruction& predicate, ArrayRef<Lanes> operands, Lanes& result);
 Lanes emitDivide(Group& g, Instruction::BinaryOps operation, const Lanes& a, const Lanes& b);
 Lanes emitLoad(Group& g, const CallInst& call, ArrayRef<Lanes> operands);

@@ -1,6 +1,7 @@
 // Chooses how each scalar instruction is emitted, and emits the simplest.
 #include <llvm/IR/MDBuilder.h>
 
+#include "codegen/small_floats.h"
 #include "codegen/vector/group.h"
 
 namespace heddle::codegen {
@@ -38,6 +39,13 @@ Lanes emitField(const ExtractValueInst& extract, const Lanes& structure) {
   return {extract.getType(), structure.shape, SmallVector<Value*, 4>(parts)};
 }
 
+Lanes emitHalf(Group& g, const CallInst& call, Lanes value) {
+  value = g.reshape(value, g.shapes.shapeOf(&call));
+  for (Value*& part : value.parts) part = convertHalf(g, part, g.machine.convertsHalves);
+  value.type = call.getType();
+  return value;
+}
+
 Lanes emitRowStart(Lanes value) {
   value.shape = {value.shape.rowLanes};
   return value;
@@ -69,6 +77,7 @@ Lanes dispatch(Group& g, const Instruction& instruction, ArrayRef<Lanes> x) {
 
   const auto& call = cast<CallInst>(instruction);
   if (isCollective(primitive)) return emitCollective(g, call, x);
+  if (Access::is(&call) && accessedType(call)->isIntegerTy(128)) return emitAtomic(g, call, x);
   if (Access::is(&call) && Access::of(call).swizzle != nullptr) return emitSwizzled(g, call, x);
   switch (primitive) {
     case Primitive::Thread: return threadNumbers(g, g.firstThread);
@@ -78,6 +87,7 @@ Lanes dispatch(Group& g, const Instruction& instruction, ArrayRef<Lanes> x) {
     case Primitive::Param: return g.uniform(g.parameter(call.getType(), constantArgument(call, 0)));
     case Primitive::Divide:
       return emitDivide(g, Instruction::BinaryOps(constantArgument(call, 2)), x[0], x[1]);
+    case Primitive::Half: return emitHalf(g, call, x[0]);
     case Primitive::RowStart: return emitRowStart(x[0]);
     case Primitive::EveryLane: return emitEveryLane(g, x[0]);
     case Primitive::Prefetch: emitPrefetch(g, call, x); return {};

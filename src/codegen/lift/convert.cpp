@@ -1,0 +1,146 @@
+// cvt: conversions among integers, floats, small floats and pairs of them.
+#include <cmath>
+
+#include "codegen/lift/half.h"
+
+namespace heddle::codegen {
+namespace {
+
+bool isAnyFloat(ptx::Type type) { return ptx::isFloat(type) || ptx::isSmallFloat(type); }
+
+Value* roundToIntegral(Lifter& l, Value* value) {
+  if (l.has(Modifier::Rni)) return l.intrinsic(Intrinsic::roundeven, {value});
+  if (l.has(Modifier::Rmi)) return l.intrinsic(Intrinsic::floor, {value});
+  if (l.has(Modifier::Rpi)) return l.intrinsic(Intrinsic::ceil, {value});
+  return l.has(Modifier::Rzi) && isAnyFloat(l.type()) ? l.intrinsic(Intrinsic::trunc, {value})
+                                                      : value;
+}
+
+// Saturates. NaN gives 0, or the top bit alone when either side has 64 bits (PTX ISA, cvt).
+Value* floatToInteger(Lifter& l, Value* value) {
+  const unsigned bits = ptx::bitsOf(l.type());
+  const bool isSigned = l.isSigned();
+  const double end = std::ldexp(1, int(isSigned ? bits - 1 : bits));
+  Value* lowest = Lifter::likeFloat(value, isSigned ? -end : 0);
+  Value* raised = l.CreateSelect(l.CreateFCmpOGT(value, lowest), value, lowest);
+  Type* type = l.getIntNTy(bits);
+  Value* result = isSigned ? l.CreateFPToSI(raised, type) : l.CreateFPToUI(raised, type);
+  const APInt largest = isSigned ? APInt::getSignedMaxValue(bits) : APInt::getMaxValue(bits);
+  result = l.CreateSelect(l.CreateFCmpOGE(value, Lifter::likeFloat(value, end)), l.getInt(largest),
+                          result);
+  const bool wide = bits == 64 || value->getType()->isDoubleTy();
+  if (wide == isSigned) return result;  // Raising a NaN to the lowest value was right.
+  return l.CreateSelect(l.CreateFCmpUNO(value, value),
+                        l.getInt(wide ? APInt::getSignMask(bits) : APInt::getZero(bits)), result);
+}
+
+Value* integerToFloat(Lifter& l, Value* value, bool isSigned) {
+  Type* type = l.typeOf(l.type());
+  const bool exact = int(value->getType()->getScalarSizeInBits()) <= type->getFPMantissaWidth();
+  if (exact || roundingOf(l) == Rounding::Nearest) {
+    return isSigned ? l.CreateSIToFP(value, type) : l.CreateUIToFP(value, type);
+  }
+  RoundedOp operation = isSigned ? RoundedOp::S64ToF32 : RoundedOp::U64ToF32;
+  if (type->isDoubleTy()) operation = isSigned ? RoundedOp::S64ToF64 : RoundedOp::U64ToF64;
+  return roundOnDevice(l, operation, {l.extend(value, l.getInt64Ty(), isSigned)});
+}
+
+Value* floatToFloat(Lifter& l, Value* value) {
+  if (value->getType()->isDoubleTy() && l.type() == ptx::Type::F32 &&
+      roundingOf(l) != Rounding::Nearest) {
+    return roundOnDevice(l, RoundedOp::F64ToF32, {value});
+  }
+  return l.CreateFPCast(value, l.typeOf(l.type()));
+}
+
+// Exact, or rounded to odd, so that rounding it again does no harm.
+Value* integerForSmallFloat(Lifter& l, Value* value, bool isSigned) {
+  const unsigned bits = value->getType()->getScalarSizeInBits();
+  if (bits == 64) {
+    constexpr std::uint64_t kLow = 0x7FF;
+    Value* sticky = l.CreateAdd(l.CreateAnd(value, kLow), l.getInt64(kLow));
+    Value* odd = l.CreateAnd(l.CreateOr(value, sticky), ~kLow);
+    Value* size = isSigned ? l.intrinsic(Intrinsic::abs, {value, l.getFalse()}) : value;
+    value = l.CreateSelect(l.CreateIsNull(l.CreateLShr(size, 53)), value, odd);
+  }
+  // What a float cannot hold overflows an f16.
+  Type* type = bits <= 16 || l.type() == ptx::Type::F16 ? l.getFloatTy() : l.getDoubleTy();
+  return isSigned ? l.CreateSIToFP(value, type) : l.CreateUIToFP(value, type);
+}
+
+Value* integerToInteger(Lifter& l, Value* value, bool fromSigned) {
+  const unsigned bits = ptx::bitsOf(l.type());
+  const unsigned fromBits = value->getType()->getScalarSizeInBits();
+  if (l.has(Modifier::Sat)) {
+    const unsigned magnitudeBits = l.isSigned() ? bits - 1 : bits;
+    if (fromSigned && (!l.isSigned() || bits < fromBits)) {
+      Value* lowest = Lifter::like(value, l.isSigned() ? minIntN(bits) : 0);
+      value = l.intrinsic(Intrinsic::smax, {value, lowest});
+    }
+    if (magnitudeBits < (fromSigned ? fromBits - 1 : fromBits)) {
+      Value* highest = Lifter::like(value, std::int64_t(maxUIntN(magnitudeBits)));
+      value = l.intrinsic(fromSigned ? Intrinsic::smin : Intrinsic::umin, {value, highest});
+    }
+  }
+  return l.extend(value, l.getIntNTy(bits), fromSigned);
+}
+
+}  // namespace
+
+void lowerConvert(Lifter& l) {
+  const ptx::Type from = l.type(1);
+  const bool fromSigned = ptx::isSigned(from);
+  Value* value = l.input(1, from);
+  if (ptx::isSmallFloat(from)) value = widenSmall(l, value, from);
+  if (isAnyFloat(from)) value = roundToIntegral(l, l.flush(value));
+
+  if (ptx::isSmallFloat(l.type())) {
+    if (!isAnyFloat(from)) value = integerForSmallFloat(l, value, fromSigned);
+    return l.output(narrowSmall(l, l.saturate(value), l.type()));
+  }
+  if (l.isFloat()) {
+    return l.floatOutput(isAnyFloat(from) ? floatToFloat(l, value)
+                                          : integerToFloat(l, value, fromSigned));
+  }
+  value = isAnyFloat(from) ? floatToInteger(l, value) : integerToInteger(l, value, fromSigned);
+  l.write(l.operand(0), value, l.isSigned());
+}
+
+// A tf32 is a float whose last 13 bits are unused.
+void lowerConvertToTf32(Lifter& l) {
+  constexpr unsigned kUnused = 13;
+  constexpr std::uint32_t kLastPlace = 1 << kUnused;
+  Value* value = l.input(1, ptx::Type::F32);
+  Value* bits = l.toBits(value);
+  Value* size = l.CreateAnd(bits, 0x7FFFFFFF);
+  if (l.has(Modifier::Rn)) size = l.CreateAdd(size, l.CreateAnd(l.CreateLShr(size, kUnused), 1));
+  if (!l.has(Modifier::Rz)) {
+    size = l.CreateAdd(size, l.getInt32(kLastPlace / 2 - (l.has(Modifier::Rn) ? 1 : 0)));
+  }
+  if (l.has(Modifier::SatFinite)) {
+    size = l.intrinsic(Intrinsic::umin, {size, l.getInt32(0x7F7FFFFF)});
+  }
+  Value* result = l.CreateOr(size, l.CreateAnd(bits, 1U << 31));
+  if (l.has(Modifier::Relu)) result = l.intrinsic(Intrinsic::smax, {result, l.getInt32(0)});
+  result = l.CreateSelect(l.CreateFCmpUNO(value, value), l.getInt32(0x7FFFFFFF), result);
+  l.output(l.CreateAnd(result, -kLastPlace));
+}
+
+// Of two inputs, the first goes to the upper half.
+void lowerConvertPair(Lifter& l) {
+  SmallVector<Value*, 2> parts;
+  for (size_t i = l.operandCount() - 1; i > 0; --i) parts.append(inputElements(l, i, l.type(1)));
+  for (Value*& part : parts) part = narrowSmall(l, part, l.type());
+  l.output(pack(l, parts));
+}
+
+void lowerConvertAndPack(Lifter& l) {
+  Value* result = l.operandCount() > 3 ? l.input32(3) : l.getInt32(0);
+  for (const size_t operand : {1, 2}) {
+    Value* field = l.CreateZExt(integerToInteger(l, l.input32(operand), true), l.getInt32Ty());
+    result = l.CreateOr(l.CreateShl(result, ptx::bitsOf(l.type())), field);
+  }
+  l.output(result);
+}
+
+}  // namespace heddle::codegen
