@@ -1,5 +1,5 @@
 add_library(heddle_codegen SHARED)
-foreach(folder IN ITEMS . lift analysis scalar vector schedule)
+foreach(folder IN ITEMS . lift observe analysis scalar vector schedule)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   target_sources(heddle_codegen PRIVATE ${sources})
   string(MAKE_C_IDENTIFIER ${folder} group)

@@ -9,6 +9,8 @@
 #include <cstdint>
 #include <string>
 
+#include "device/warp_event.h"
+
 namespace heddle::ptx {
 struct Module;
 }
@@ -68,6 +70,9 @@ struct BlockContext {
   void* saved;              // KernelInfo::savedBytes bytes of host memory, aligned to 64.
   std::uint64_t (*service)(BlockContext*, Service, std::uint64_t a, std::uint64_t b,
                            std::uint64_t c, std::uint64_t d);
+  // Observed code fills in the event, and then calls `observe`.
+  device::WarpEvent* event;
+  void (*observe)(BlockContext*);
   std::array<std::uint32_t, 3> gridDim;
   std::array<std::uint32_t, 3> blockDim;
   std::array<std::uint32_t, 3> blockIdx;
@@ -121,6 +126,7 @@ struct Request {
   bool hugeGrid = false;                    // gridDim.x * blockDim.x is more than kHugeGridThreads.
   bool alignedPointers = false;  // Device addresses among the parameters are aligned to 16.
   std::uint8_t spanLog2 = 32;    // Every allocation is below 2^spanLog2 bytes. At least 32.
+  device::Watch watch = device::Watch::Nothing;
   std::string cpu;               // HEDDLE_CPU: an LLVM processor name. Empty means this machine's.
   std::string disabled;          // HEDDLE_DISABLE: names of optimisations, separated by commas.
   std::string dump;              // HEDDLE_DUMP: names of stages to print. Bypasses the cache.

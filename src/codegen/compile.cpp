@@ -78,7 +78,8 @@ class Compilation {
     }
     std::string problem;
     raw_string_ostream stream(problem);
-    if (verifyModule(module_, &stream))
+    bool onlySites = false;  // Debug locations only carry sites, and need not nest properly.
+    if (verifyModule(module_, &stream, &onlySites))
       internalError(Twine("after ") + Settings::nameOf(stage) + ": " + problem);
   }
 
@@ -110,6 +111,7 @@ class Compilation {
     }
     if (functions_.size() > 1) return "calls remain";
     job_.machine.runPasses(kernel(), "dce,lcssa");
+    if (job_.request.watch == device::Watch::Checking) return "it is being checked";
     if (!job_.allows(Optimisation::Structured)) return "the structured one is disabled";
     return whyGeneral(kernel(), Flow(kernel()));
   }

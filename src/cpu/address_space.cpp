@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "codegen/abi.h"
+#include "device/observer.h"
 
 namespace heddle::cpu {
 namespace {
@@ -67,7 +68,9 @@ std::optional<Zone> AddressSpace::zoneOf(std::uint64_t address) const {
 }
 
 std::uint8_t* AddressSpace::resolve(std::uint64_t address) const {
-  const bool hidden = zoneOf(address).value_or(Zone::HostVisible) != Zone::HostVisible;
+  // The checker protects the host's view of memory that is in use.
+  const auto zone = zoneOf(address);
+  const bool hidden = zone && (zone != Zone::HostVisible || device::isChecking());
   return hidden ? bytesAt(address) : static_cast<std::uint8_t*>(pointer(address));
 }
 
@@ -86,20 +89,20 @@ void AddressSpace::release(Zone zone, Range range) {
   const std::lock_guard lock(mutex_);
   ZoneState& state = zones_[std::size_t(zone)];
   state.resting.push_back(range);
-  if (state.resting.size() > kRestingRanges) {
+  if (state.resting.size() > kRestingRanges && !device::isChecking()) {
     state.free.add(state.resting.front());
     state.resting.pop_front();
   }
 }
 
-std::unique_ptr<Mapping> Mapping::create(Zone zone, std::uint64_t bytes) {
+std::unique_ptr<Mapping> Mapping::create(Zone zone, std::uint64_t bytes, std::uint64_t gapBytes) {
   if (bytes > kLargestWindowBytes) return nullptr;
   bytes = alignUp(bytes, pageBytes());
   const auto claimed =
-      AddressSpace::get().claim(zone, alignUp(bytes, kHugePageBytes) + 2 * kHugePageBytes);
+      AddressSpace::get().claim(zone, alignUp(bytes, kHugePageBytes) + 2 * gapBytes);
   if (!claimed) return nullptr;
   auto mapping =
-      std::make_unique<Mapping>(zone, *claimed, Range{claimed->address + kHugePageBytes, bytes});
+      std::make_unique<Mapping>(zone, *claimed, Range{claimed->address + gapBytes, bytes});
   if (!mapping->mapPages()) return nullptr;
   return mapping;
 }

@@ -72,8 +72,10 @@ class AddressSpace {
 // of usable slack on each side, and megabytes of inaccessible addresses beyond that.
 class Mapping {
  public:
-  // Returns null if the system refuses. `bytes` is rounded up to whole pages.
-  static std::unique_ptr<Mapping> create(Zone zone, std::uint64_t bytes);
+  // Returns null if the system refuses. `bytes` is rounded up to whole pages. `gapBytes`, a
+  // multiple of kHugePageBytes, stay unused on each side.
+  static std::unique_ptr<Mapping> create(Zone zone, std::uint64_t bytes,
+                                         std::uint64_t gapBytes = kHugePageBytes);
 
   Mapping(Zone zone, Range claimed, Range usable)
       : zone_(zone), claimed_(claimed), usable_(usable) {}

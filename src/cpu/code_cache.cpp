@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "cpu/machine.h"
+#include "device/observer.h"
 #include "ptx/module.h"
 
 namespace heddle::cpu {
@@ -30,7 +31,8 @@ std::unique_ptr<Code> load(std::string_view object) {
 }  // namespace
 
 CodeCache::CodeCache()
-    : options_{.cpu = environment("HEDDLE_CPU"),
+    : options_{.watch = device::currentWatch(),
+               .cpu = environment("HEDDLE_CPU"),
                .disabled = environment("HEDDLE_DISABLE"),
                .dump = environment("HEDDLE_DUMP")},
       generatorPath_(device::besideRuntime("libheddle-codegen.so")) {}
@@ -44,11 +46,11 @@ Digest CodeCache::keyOf(const ptx::Module& module, const Digest& text,
                             status.st_mtim.tv_nsec, fmt::join(processorIdentity(), ","));
   });
   // The binding stops compiling when a request gains a field that the key would miss.
-  const auto& [kernel, shapeClass, blockDim, translate, hugeGrid, aligned, spanLog2, cpu, disabled,
+  const auto& [kernel, shapeClass, blockDim, translate, hugeGrid, aligned, spanLog2, watch, cpu, disabled,
                dump] = request;
-  return digestOf(fmt::format("{}\n{} {}\n{}\n{} {} {} {} {} {}\n{}\n{}", identity_,
+  return digestOf(fmt::format("{}\n{} {}\n{}\n{} {} {} {} {} {} {}\n{}\n{}", identity_,
                               fmt::join(text, ","), module.tag, kernel, int(shapeClass),
-                              fmt::join(blockDim, ","), translate, hugeGrid, aligned, spanLog2, cpu,
+                              fmt::join(blockDim, ","), translate, hugeGrid, aligned, spanLog2, int(watch), cpu,
                               disabled));
 }
 

@@ -14,6 +14,7 @@
 #include "cpu/launch.h"
 #include "cpu/module.h"
 #include "cpu/native_work.h"
+#include "cpu/observed_device.h"
 #include "cpu/transfer.h"
 #include "device/h100.h"
 
@@ -93,7 +94,7 @@ void flushAtExit(Context& context) {
       &context);
 }
 
-class CpuDevice final : public device::Device {
+class CpuDevice : public device::Device {
  public:
   [[nodiscard]] device::Identity identity() const override {
     const unsigned workers = workerCount();
@@ -308,6 +309,9 @@ class CpuDevice final : public device::Device {
 
 }  // namespace
 
-std::unique_ptr<device::Device> createDevice() { return std::make_unique<CpuDevice>(); }
+std::unique_ptr<device::Device> createDevice() {
+  if (device::observer() != nullptr) return std::make_unique<ObservedDevice<CpuDevice>>();
+  return std::make_unique<CpuDevice>();
+}
 
 }  // namespace heddle::cpu

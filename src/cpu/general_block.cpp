@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <random>
 #include <utility>
 #include <vector>
 
@@ -102,7 +103,8 @@ class GeneralBlock::Scheduler {
     }
   }
 
-  void start() {
+  void start(std::uint64_t seed) {
+    if (seed != 0) std::ranges::shuffle(warps_, std::minstd_rand(seed));
     for (Warp& warp : warps_) {
       warp.state->alive =
           ~0U >> (kWarpLanes - std::min(threads_ - warp.state->firstThread, kWarpLanes));
@@ -259,7 +261,7 @@ GeneralBlock::GeneralBlock(const codegen::KernelInfo& info, void* entry,
 
 GeneralBlock::~GeneralBlock() = default;
 
-void GeneralBlock::start() { scheduler_->start(); }
+void GeneralBlock::start(std::uint64_t seed) { scheduler_->start(seed); }
 
 bool GeneralBlock::advance() { return scheduler_->advance(); }
 

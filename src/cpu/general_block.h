@@ -13,8 +13,9 @@ class GeneralBlock {
   GeneralBlock(const codegen::KernelInfo& info, void* entry, codegen::BlockContext& context);
   ~GeneralBlock();
 
-  // Starts the block that context.blockIdx names. An object serves many blocks in turn.
-  void start();
+  // Starts the block that context.blockIdx names. An object serves many blocks in turn. Unless
+  // `seed` is 0, it shuffles the order of the warps.
+  void start(std::uint64_t seed);
 
   // Runs until the block has finished (true), or until all its threads have polled memory for a
   // while (false). They may be waiting for another block, so the caller should let others run,

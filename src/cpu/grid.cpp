@@ -95,7 +95,8 @@ Grid::Grid(const device::Launch& launch)
       blockDim_(launch.block),
       dynamicSharedBytes_(launch.dynamicSharedBytes),
       parameters_(kernel_.function().parameterBytes),
-      hostRanges_(context().memory.hostRanges()) {
+      hostRanges_(context().memory.hostRanges()),
+      observer_(launch.observer) {
   void** argument = launch.arguments;
   for (const device::Parameter& parameter : kernel_.traits().parameters) {
     std::memcpy(parameters_.data() + parameter.offset, *argument++, parameter.bytes);
@@ -103,7 +104,7 @@ Grid::Grid(const device::Launch& launch)
   if (hostRanges_ && !mayUse(*hostRanges_)) hostRanges_.reset();
   variant_ = &kernel_.prepare(
       {.block = blockDim_,
-       .translateAddresses = hostRanges_ != nullptr,
+       .translateAddresses = hostRanges_ != nullptr && !device::isChecking(),
        .hugeGrid = std::uint64_t{gridDim_[0]} * blockDim_[0] > codegen::kHugeGridThreads,
        .alignedPointers = hostRanges_ == nullptr && pointersAreAligned(parameters_),
        .spanLog2 = context().memory.spanLog2()});
@@ -149,6 +150,13 @@ bool Grid::prepare(Block& block, Worker& worker, std::size_t index) {
   block.gridId = id_;
   block.grid = this;
   block.sleepOwedNanoseconds = 0;
+  if (observer_) {
+    block.observer = observer_->watchBlocks();
+    block.event = &block.warpEvent;
+    block.observe = [](codegen::BlockContext* running) {
+      static_cast<Block*>(running)->observer->observe(*running->event);
+    };
+  }
   const BlockNeeds needs{
       .parameters = parameters_,
       .savedBytes = code_->info.savedBytes,
@@ -157,6 +165,23 @@ bool Grid::prepare(Block& block, Worker& worker, std::size_t index) {
   if (worker.stackTop() != nullptr && worker.furnish(index, needs, block)) return true;
   fail(block, cudaErrorLaunchOutOfResources, "needs more local memory than the system will give");
   return false;
+}
+
+void Grid::announce(const Block& block) const {
+  if (!block.observer) return;
+  block.observer->begin({.index = block.blockIdx,
+                         .number = block.number(),
+                         .params = block.params,
+                         .shared = block.shared,
+                         .local = block.local,
+                         .localBytes = std::uint64_t{code_->info.localThreads} * block.threadLocalBytes,
+                         .threadLocalBytes = block.threadLocalBytes,
+                         .hostOffset = block.hostOffset});
+}
+
+void Grid::finish() {
+  output_.moveTo(context().console);
+  if (observer_) observer_->end();
 }
 
 // It runs under the guard, so a bad pointer here is the kernel's fault too. No lock may be held
@@ -226,6 +251,7 @@ void Grid::reportAssertion(const Block& block, std::uint64_t condition, std::uin
 }
 
 void Grid::reportFault(const Block& block, Fault fault) {
+  if (fault == Fault::Deadlock && block.observer) block.observer->deadlocked();
   FaultReport report = describe(fault);
   if (fault == Fault::Trap && !isCooperative() &&
       std::ranges::any_of(kernel_.resources().functions, readsGridWorkspace)) {

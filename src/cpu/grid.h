@@ -21,6 +21,8 @@ class Grid;
 struct Block : codegen::BlockContext {
   Grid* grid;
   double sleepOwedNanoseconds;
+  std::unique_ptr<device::BlockObserver> observer;  // Null in a plain run.
+  device::WarpEvent warpEvent;
 
   // Blocks are numbered with x changing fastest.
   void moveTo(std::uint64_t number);
@@ -54,7 +56,11 @@ class Grid {
     return !crash;
   }
 
-  void publishOutput() { output_.moveTo(context().console); }
+  // Tells the block's observer, if it has one, that the block starts.
+  void announce(const Block& block) const;
+  void reportFault(const Block& block, codegen::Fault fault);
+  // Called once, when no block is left.
+  void finish();
 
  private:
   static std::uint64_t serve(codegen::BlockContext* context, codegen::Service service,
@@ -67,7 +73,6 @@ class Grid {
   void sleep(Block& block, std::uint64_t nanoseconds);
   void reportAssertion(const Block& block, std::uint64_t condition, std::uint64_t file,
                        std::uint64_t function, std::uint64_t lineAndThread);
-  void reportFault(const Block& block, codegen::Fault fault);
   void reportCrash(const Block& block, const Crash& crash);
   void fail(const Block& block, device::Error error, std::string_view deed);
 
@@ -83,6 +88,7 @@ class Grid {
   const Code* code_ = nullptr;
   std::atomic<bool> usedTime_ = false;
   LaunchOutput output_;
+  std::shared_ptr<device::LaunchObserver> observer_;
 };
 
 }  // namespace heddle::cpu

@@ -11,6 +11,7 @@
 #include <tuple>
 
 #include "cpu/address_space.h"
+#include "device/observer.h"
 
 // Calls function(argument) on another stack, in a frame that debuggers can walk through.
 extern "C" void heddleCallOnStack(void* argument, void (*function)(void*), void* stackTop);
@@ -117,7 +118,11 @@ void handleSignal(int signal, siginfo_t* info, void* context) {
     if (hasAddress) crash.address = (address - AddressSpace::get().hostOffset()) & kAddressMask;
     leave(crash);
   }
-  if (fromProcessor && hasAddress) explainHostAccess(address);
+  if (fromProcessor && hasAddress) {
+    device::Observer* observer = device::observer();
+    if (observer != nullptr && observer->hostFaulted(address)) return;
+    if (!device::isChecking()) explainHostAccess(address);
+  }
   passOn(signal, info, context);
 }
 

@@ -10,6 +10,8 @@
 
 #include <algorithm>
 #include <deque>
+#include <numeric>
+#include <random>
 
 #include "cpu/general_block.h"
 #include "cpu/grid.h"
@@ -31,7 +33,7 @@ class Launch : public Operation {
 
   void finish() final {
     constexpr Duration kShortLaunch = 100us;
-    grid_->publishOutput();
+    grid_->finish();
     Variant& variant = grid_->variant();
     const Duration time(ticks_.load(kRelaxed));
     variant.totalTime.store(variant.totalTime.load(kRelaxed) + time, kRelaxed);
@@ -137,8 +139,11 @@ class StructuredLaunch final : public Launch {
     while (begin < end) {
       block.moveTo(begin);
       const std::uint32_t x = block.blockIdx[0];
-      const auto count = std::uint32_t(std::min<std::uint64_t>(end - begin, block.gridDim[0] - x));
+      const auto count = std::uint32_t(
+          block.observer ? 1 : std::min<std::uint64_t>(end - begin, block.gridDim[0] - x));
+      grid().announce(block);
       entry(&block, x + count);
+      if (block.observer) block.observer->end();
       begin += count;
     }
   }
@@ -153,6 +158,7 @@ class GeneralLaunch final : public Launch {
   [[nodiscard]] Kind kind() const override { return Kind::Lengthy; }
 
   unsigned begin(Worker& /*worker*/, unsigned workers) override {
+    if (checked_) workers = 1;
     return failed() ? 0 : unsigned(std::min<std::uint64_t>(workers, grid().blockCount()));
   }
 
@@ -167,7 +173,7 @@ class GeneralLaunch final : public Launch {
       const auto now = Clock::now();
       if (progressed) {
         lastChange = now;
-      } else if (now - lastChange > kPatience) {
+      } else if (checked_ || now - lastChange > kPatience) {
         // Doubling keeps the total cost of polling linear when a barrier needs the whole grid.
         for (std::size_t more = residents.running.size(); more > 0; --more) {
           if (residentBlocks_ >= residentLimit() || !startBlock(residents, worker)) break;
@@ -211,18 +217,40 @@ class GeneralLaunch final : public Launch {
     residents.spare.pop_back();
     residents.running.push_back(resident);
     ++residentBlocks_;
-    resident->block.moveTo(number);
-    resident->general->start();
+    resident->block.moveTo(seed_ != 0 ? shuffled(number) : number);
+    resident->general->start(seed_ != 0 ? random_() : 0);
+    grid().announce(resident->block);
     return true;
+  }
+
+  // Programs may rely on a GPU starting blocks in order, so only those that it would hold at once
+  // change places. The launch has one worker, and so asks for the numbers in order.
+  std::uint64_t shuffled(std::uint64_t number) {
+    constexpr std::uint64_t kWindow = 128;
+    if (number % kWindow == 0) {
+      window_.resize(std::min(kWindow, grid().blockCount() - number));
+      std::iota(window_.begin(), window_.end(), number);
+      std::ranges::shuffle(window_, random_);
+    }
+    return window_[number % kWindow];
+  }
+
+  bool takeTurn(Resident& resident, Worker& worker) {
+    device::BlockObserver* observer = resident.block.observer.get();
+    if (observer != nullptr) observer->resume();
+    bool over = false;
+    const bool survived = grid().run(resident.block, worker, [&] { over = resident.general->advance(); });
+    if (observer == nullptr) return over;
+    if (!observer->pause(over || !survived))
+      grid().reportFault(resident.block, codegen::Fault::Deadlock);
+    if (over) observer->end();
+    return over;
   }
 
   // Gives each running block a turn, and returns whether any finished.
   bool advanceAll(Residents& residents, Worker& worker) {
     const std::size_t finished = std::erase_if(residents.running, [&](Resident* resident) {
-      bool over = false;
-      if (!failed()) {
-        grid().run(resident->block, worker, [&] { over = resident->general->advance(); });
-      }
+      const bool over = !failed() && takeTurn(*resident, worker);
       if (over) residents.spare.push_back(resident);
       return over;
     });
@@ -230,6 +258,11 @@ class GeneralLaunch final : public Launch {
     return finished != 0;
   }
 
+  // A checked launch runs the same way every time.
+  const bool checked_ = device::isChecking();
+  const std::uint64_t seed_ = checked_ ? device::observer()->scheduleSeed() : 0;
+  std::minstd_rand random_{std::minstd_rand::result_type(seed_)};
+  std::vector<std::uint64_t> window_;
   std::atomic<std::uint64_t> nextBlock_ = 0;
   std::atomic<std::uint64_t> residentBlocks_ = 0;
 };

@@ -8,12 +8,15 @@
 #include <bit>
 #include <cstring>
 
+#include "device/observer.h"
+
 namespace heddle::cpu {
 namespace {
 
 constexpr std::uint64_t kChunkBytes = kHugePageBytes;
 constexpr std::uint64_t kLargestCarvedBytes = kChunkBytes / 2;
 constexpr std::size_t kSpareChunks = 8;
+constexpr std::size_t kMostApartAllocations = 8192;  // Linux allows a process 65,530 mappings.
 constexpr std::size_t kRememberedFrees = 256;
 
 // Buffers that all began on a huge page would compete for the same cache sets, element by element.
@@ -51,12 +54,18 @@ std::optional<std::uint64_t> Memory::allocate(Zone zone, std::uint64_t bytes) {
   const std::lock_guard lock(mutex_);
   if (bytes > totalBytes_) return std::nullopt;
   bytes = std::max<std::uint64_t>(bytes, 1);
+  const bool apart = device::isChecking() &&
+                     (allocations_.size() < kMostApartAllocations || bytes > kLargestCarvedBytes);
+  if (device::isChecking() && !apart) bytes += kAlignment;
   const std::uint64_t rounded = alignUp(bytes, kAlignment);
   if (rounded > totalBytes_ - usedBytes_) return std::nullopt;
 
   Allocation allocation{.bytes = bytes};
-  const auto address =
-      rounded <= kLargestCarvedBytes ? carve(zone, rounded) : mapLarge(zone, rounded, allocation);
+  std::optional<std::uint64_t> address = apart ? mapApart(zone, allocation) : std::nullopt;
+  if (!address) {
+    address =
+        rounded <= kLargestCarvedBytes ? carve(zone, rounded) : mapLarge(zone, rounded, allocation);
+  }
   if (!address) return std::nullopt;
   allocations_.emplace(*address, std::move(allocation));
   usedBytes_ += rounded;
@@ -131,6 +140,17 @@ std::optional<std::uint64_t> Memory::mapLarge(Zone zone, std::uint64_t bytes,
     allocation.mapping->useHugePages(alignDown(extent + kHugePageBytes / 2, kHugePageBytes));
   }
   return allocation.mapping->range().address + stagger;
+}
+
+// For the checker, an address tells which allocation its pointer came from. The gaps narrow as a
+// program goes on allocating, so that the addresses last.
+std::optional<std::uint64_t> Memory::mapApart(Zone zone, Allocation& allocation) {
+  constexpr std::uint64_t kWidestGapPages = 64;
+  const std::uint64_t gapPages = kWidestGapPages / (1 + largeAllocations_++ / 512);
+  allocation.mapping =
+      Mapping::create(zone, allocation.bytes, std::max<std::uint64_t>(gapPages, 1) * kHugePageBytes);
+  if (!allocation.mapping) return std::nullopt;
+  return allocation.mapping->range().address;
 }
 
 void Memory::countSpan(std::uint64_t bytes, int change) {

@@ -74,6 +74,7 @@ class Memory {
   std::optional<std::uint64_t> carve(Zone zone, std::uint64_t bytes);
   void returnToChunk(Zone zone, Range range);
   std::optional<std::uint64_t> mapLarge(Zone zone, std::uint64_t bytes, Allocation& allocation);
+  std::optional<std::uint64_t> mapApart(Zone zone, Allocation& allocation);
   void countSpan(std::uint64_t bytes, int change);
   [[nodiscard]] std::string explainDeviceAddress(std::uint64_t address) const;
 
@@ -83,7 +84,7 @@ class Memory {
   std::map<std::uint64_t, Allocation> allocations_;
   std::map<Zone, Pool> pools_;
   std::deque<Range> latelyFreed_;
-  unsigned largeAllocations_ = 0;
+  std::uint64_t largeAllocations_ = 0;
   std::array<int, 65> countByWidth_{};
   std::atomic<std::uint8_t> spanLog2_ = 32;
   std::atomic<bool> hasHostRanges_ = false;

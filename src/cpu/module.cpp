@@ -14,6 +14,7 @@ using codegen::ShapeClass;
 constexpr unsigned kExactShapes = 4;
 constexpr Duration kHotTime = std::chrono::milliseconds(200);
 constexpr int kComputeCapability = 90;
+constexpr std::uint32_t kCheckedGapBytes = 256 << 10;
 
 bool needsCode(const Variant& variant) {
   return variant.code.load() == nullptr || (!variant.exact && variant.totalTime.load() >= kHotTime);
@@ -106,8 +107,10 @@ device::Error Module::load(Context& context, std::string_view text,
     device::report(fmt::format("PTX line {}: {}", diagnostic.line, diagnostic.message));
     return cudaErrorInvalidPtx;
   }
+  if (device::isChecking()) ptx::spreadVariables(*parsed, kCheckedGapBytes);
   auto loaded = std::make_unique<Module>(context, std::move(*parsed), digestOf(text));
   if (!loaded->placeVariables()) return cudaErrorMemoryAllocation;
+  device::tell(&device::Observer::loaded, loaded->view());
   module = std::move(loaded);
   return cudaSuccess;
 }
@@ -116,6 +119,7 @@ Module::Module(Context& context, ptx::Module ptx, const Digest& digest)
     : context_(context), ptx_(std::move(ptx)), digest_(digest) {}
 
 Module::~Module() {
+  device::tell(&device::Observer::unloading, view());
   for (const std::uint64_t address : allocations_) context_.memory.free(address);
 }
 

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "cpu/context.h"
-#include "device/device.h"
+#include "device/observer.h"
 #include "ptx/layout.h"
 #include "ptx/module.h"
 
@@ -89,6 +89,7 @@ class Module final : public device::Module {
   [[nodiscard]] const Digest& digest() const { return digest_; }
   [[nodiscard]] std::uint64_t globals() const { return globals_; }
   [[nodiscard]] std::uint64_t constants() const { return constants_; }
+  [[nodiscard]] device::ModuleView view() const { return {&ptx_, globals_, constants_}; }
 
  private:
   bool placeVariables();

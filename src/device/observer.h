@@ -144,4 +144,13 @@ inline constexpr const char* kCreateObserverSymbol = "heddleCreateObserver";
 // libheddle-profile.so.
 Observer* observer();
 
+inline Watch currentWatch() { return observer() != nullptr ? observer()->watch() : Watch::Nothing; }
+inline bool isChecking() { return currentWatch() == Watch::Checking; }
+
+// Calls one of the observer's functions, if there is an observer.
+template <class Function, class... Arguments>
+void tell(Function function, const Arguments&... arguments) {
+  if (Observer* active = observer()) (active->*function)(arguments...);
+}
+
 }  // namespace heddle::device

@@ -65,16 +65,18 @@ class ResourceFinder {
     SharedLayout& layout = resources_.shared;
     Variable dynamic{.alignment = 16};
     std::uint64_t end = SharedLayout::kReservedBytes;
+    std::uint32_t gaps = 0;
     for (const Variable* variable : shared_) {
       if (variable->external) {
         dynamic.alignment = std::max(dynamic.alignment, variable->alignment);
       } else {
-        layout.addresses[variable] = place(*variable, end);
+        gaps += module_.gapBytes;
+        layout.addresses[variable] = place(*variable, end) + gaps;
       }
     }
     end = std::min<std::uint64_t>(end, 1U << 31);  // Still far more than any launch allows.
     layout.staticBytes = end - SharedLayout::kReservedBytes;
-    layout.dynamicAddress = place(dynamic, end);
+    layout.dynamicAddress = place(dynamic, end) + gaps + module_.gapBytes;
     for (const Variable* variable : shared_) {
       if (variable->external) layout.addresses[variable] = layout.dynamicAddress;
     }
@@ -94,6 +96,19 @@ std::uint64_t place(const Variable& variable, std::uint64_t& end) {
   const std::uint64_t start = (end + variable.alignment - 1) & -std::uint64_t{variable.alignment};
   end = start + variable.bytes;
   return start;
+}
+
+void spreadVariables(Module& module, std::uint32_t gapBytes) {
+  module.gapBytes = gapBytes;
+  module.globalBytes = module.constantBytes = 0;
+  for (Variable& variable : module.variables) {
+    if (variable.external || (variable.space != Space::Global && variable.space != Space::Const))
+      continue;
+    std::uint64_t& end = variable.space == Space::Const ? module.constantBytes : module.globalBytes;
+    if (end == 0) end = gapBytes;
+    variable.offset = place(variable, end);
+    end += gapBytes;
+  }
 }
 
 std::vector<Site> KernelResources::sites() const {

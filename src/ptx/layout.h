@@ -39,6 +39,10 @@ struct KernelResources {
 // Puts a variable at the first aligned offset from `end` on, and moves `end` past it.
 std::uint64_t place(const Variable& variable, std::uint64_t& end);
 
+// Places the .global and .const variables again, and from now on the .shared ones, with room
+// between them. An access that strays from one then lands in none.
+void spreadVariables(Module& module, std::uint32_t gapBytes);
+
 KernelResources findResources(const Module& module, const Function& kernel);
 
 // Writes the initial values of the variables in `space` (.global or .const) to a zeroed segment.

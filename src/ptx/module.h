@@ -127,6 +127,7 @@ struct Module {
   // The sizes of the two segments that hold the variables. Each is aligned to kSegmentAlignment.
   std::uint64_t globalBytes = 0;
   std::uint64_t constantBytes = 0;
+  std::uint32_t gapBytes = 0;  // Unused, around each variable. See spreadVariables().
 
   [[nodiscard]] const Function* findFunction(std::string_view name) const;
   [[nodiscard]] const Variable* findVariable(std::string_view name) const;

@@ -3,13 +3,18 @@
 
 #include "runtime/allocations.h"
 
+#include "device/observer.h"
 #include "runtime/tables.h"
 
 namespace heddle::runtime {
 
+using device::Observer;
+
 AllocationTable& AllocationTable::instance() { return immortal<AllocationTable>(); }
 
 void AllocationTable::add(const Allocation& allocation) {
+  if (!allocation.isVariable)
+    device::tell(&Observer::allocated, allocation.base, allocation.bytes, allocation.kind);
   const std::scoped_lock lock(mutex_);
   byEnd_.insert_or_assign(allocation.base + allocation.bytes, allocation);
 }
@@ -27,6 +32,7 @@ bool AllocationTable::remove(Address base) {
   const std::scoped_lock lock(mutex_);
   const auto found = byEnd_.upper_bound(base);
   if (found == byEnd_.end() || found->second.base != base) return false;
+  if (!found->second.isVariable) device::tell(&Observer::freed, base);
   byEnd_.erase(found);
   return true;
 }
@@ -37,6 +43,7 @@ std::vector<Allocation> AllocationTable::removeIf(
   const std::scoped_lock lock(mutex_);
   std::erase_if(byEnd_, [&](const auto& entry) {
     if (!unwanted(entry.second)) return false;
+    if (!entry.second.isVariable) device::tell(&Observer::freed, entry.second.base);
     removed.push_back(entry.second);
     return true;
   });

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "cpu/cpu_device.h"
+#include "device/observer.h"
 #include "gpu/gpu_device.h"
 #include "runtime/tables.h"
 
@@ -27,7 +28,7 @@ class Platform {
   Platform() {
     const char* variable = std::getenv("HEDDLE_DEVICE");
     const std::string choice = variable != nullptr && *variable != '\0' ? variable : "auto";
-    if (choice == "cpu") {
+    if (choice == "cpu" || device::observer() != nullptr) {
       addCpu();
     } else if (choice == "gpu") {
       const gpu::Discovery& found = addGpus();

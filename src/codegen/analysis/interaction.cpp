@@ -21,6 +21,7 @@ bool observesWarp(const Instruction& instruction) {
     case Primitive::Thread:
     case Primitive::Lane:
     case Primitive::ActiveMask:
+    case Primitive::Observe:
     case Primitive::Fence: return true;
     case Primitive::Load:
     case Primitive::Store: return Access::of(*call).ordered;

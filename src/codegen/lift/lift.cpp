@@ -1,6 +1,7 @@
 #include "codegen/lift/lift.h"
 
 #include "codegen/lift/lifter.h"
+#include "codegen/observe/events.h"
 #include "codegen/promote.h"
 
 namespace heddle::codegen {
@@ -96,13 +97,23 @@ LiftedKernel liftKernel(const ptx::Module& source, const Request& request, Modul
     }
   }
   shared.cpuFlushes = flushesThroughout(shared.resources);
+  std::vector<ptx::Site> sites;
+  if (request.watch != device::Watch::Nothing) {
+    sites = shared.resources.sites();
+    shared.siteScope = &createSiteScope(target.getContext());
+  }
   LiftedKernel result{.function = shared.functions[kernel],
                       .frameAlignment = shared.frameAlignment,
                       .flushesDenormals = shared.cpuFlushes};
   for (const ptx::Function* function : shared.resources.functions) {
     if (!function->defined) continue;
     result.frameBytes += Lifter(shared, *function).lift();
-    promoteVariables(*shared.functions[function]);
+    shared.firstSite += function->instructions.size();
+    Function& lifted = *shared.functions[function];
+    promoteVariables(lifted);
+    if (request.watch == device::Watch::Counting) addCountingEvents(lifted);
+    if (request.watch == device::Watch::Checking)
+      addCheckingEvents(lifted, sites, function->isKernel);
   }
   return result;
 }

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/IntEqClasses.h>
 
+#include "codegen/observe/events.h"
 #include "ptx/constants.h"
 
 namespace heddle::codegen {
@@ -59,10 +60,22 @@ std::uint32_t Lifter::lift() {
     }
     if (place == source.instructions.size()) break;
     current_ = &source.instructions[place];
+    if (shared.siteScope != nullptr) markSite(place);
     liftInstruction();
   }
   createReturn();
   return frameBytes_;
+}
+
+void Lifter::markSite(size_t place) {
+  SetCurrentDebugLocation(locationOf(*shared.siteScope, shared.firstSite + place));
+  if (shared.request.watch != device::Watch::Counting) return;
+  if (place == 0 || blockAt_.contains(place) || source.instructions[place - 1].opcode == Opcode::Bra)
+    createEvent(*this, {.kind = EventKind::Enter});
+  if (is(Opcode::Bra) && current_->guard) {
+    createEvent(*this, {.kind = EventKind::Branch},
+                {.taken = read(*current_->guard, ptx::Type::Pred)});
+  }
 }
 
 void Lifter::liftInstruction() {

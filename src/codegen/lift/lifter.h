@@ -18,6 +18,9 @@ struct LiftContext {
   const Request& request;
   ptx::KernelResources resources;
   DenseMap<const ptx::Function*, Function*> functions{};
+  // Where instructions are marked with their sites: the scope, and the next function's first.
+  DISubprogram* siteScope = nullptr;
+  std::uint32_t firstSite = 0;
   std::uint32_t frameAlignment = 16;
   bool cpuFlushes = false;  // See KernelInfo::flushesDenormals.
 };
@@ -106,6 +109,7 @@ class Lifter : public IRBuilder<> {
  private:
   void chooseRegisterTypes();
   void placeVariables();
+  void markSite(size_t place);
   void liftInstruction();
   AllocaInst* createVariable(Type* type);
   Value* addressOf(const ptx::Operand& variable);

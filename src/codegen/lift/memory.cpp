@@ -218,7 +218,7 @@ void lowerConvertAddress(Lifter& l) {
 void lowerSpaceTest(Lifter& l) {
   Value* address = l.input(1, ptx::Type::B64);
   const auto within = [&](Space space) {
-    Value* bytes = l.getInt64(kSharedWindowBytes);
+    Value* bytes = l.getInt64(l.shared.resources.shared.dynamicAddress + kSharedWindowBytes);
     if (space == Space::Const) bytes = l.getInt64(l.shared.source.constantBytes);
     if (space == Space::Param) bytes = l.getInt64(l.shared.resources.functions[0]->parameterBytes);
     if (space == Space::Local) {

@@ -25,6 +25,11 @@ void foldConstants(ArrayRef<Instruction*> order) {
   }
 }
 
+// Some instructions are lowered to accesses of the device's own state.
+bool accessesProgramMemory(const ptx::Instruction& instruction) {
+  return instruction.opcode != ptx::Opcode::Bar && instruction.opcode != ptx::Opcode::Barrier;
+}
+
 class CheckingEvents : IRBuilder<> {
  public:
   CheckingEvents(Function& function, ArrayRef<ptx::Site> sites, bool isKernel)
@@ -89,7 +94,7 @@ class CheckingEvents : IRBuilder<> {
   }
 
   void visitAccess(CallInst& call) {
-    if (!ptx::accessesProgramMemory(*sites_[siteOf(call.getDebugLoc())].instruction)) return;
+    if (!accessesProgramMemory(*sites_[siteOf(call.getDebugLoc())].instruction)) return;
     Access access = Access::of(call);
     use(access.base, Purpose::Address);
     Type* type = accessedType(call);

@@ -2,12 +2,14 @@
 // fields in a WarpEvent.
 #include "codegen/observe/events.h"
 
+#include <llvm/IR/DebugInfoMetadata.h>
+
 namespace heddle::codegen {
 
 using device::WarpEvent;
 
 void createEvent(IRBuilderBase& builder, EventHeader header, const EventFields& fields) {
-  if (header.site == 0) header.site = siteOf(builder.getCurrentDebugLocation());
+  header.site = siteOf(builder.getCurrentDebugLocation());
   SmallVector<Value*> arguments = {builder.getInt64(bit_cast<std::uint64_t>(header))};
   const auto add = [&](size_t offset, Value* value, Type* type = nullptr) {
     if (value == nullptr) return;
@@ -31,6 +33,11 @@ EventHeader headerOf(const CallInst& event) {
 
 std::uint32_t siteOf(const DebugLoc& location) {
   return location && location.getLine() != 0 ? location.getLine() - 1 : 0;
+}
+
+DISubprogram& createSiteScope(LLVMContext& context) {
+  return *DISubprogram::getDistinct(context, nullptr, "sites", "", nullptr, 0, nullptr, 0, nullptr, 0,
+                                    0, DINode::FlagZero, DISubprogram::SPFlagDefinition, nullptr);
 }
 
 DebugLoc locationOf(DISubprogram& scope, std::uint32_t site) {

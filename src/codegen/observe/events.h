@@ -21,13 +21,14 @@ struct EventFields {
   Value* taken = nullptr;
 };
 
-// The site is that of the builder's debug location, unless the header has one.
+// The site is that of the builder's debug location.
 void createEvent(IRBuilderBase& builder, EventHeader header, const EventFields& fields = {});
 // Reads an array of the event just before it.
 Value* createReply(IRBuilderBase& builder, Type* type, size_t offset);
 EventHeader headerOf(const CallInst& event);
 
 std::uint32_t siteOf(const DebugLoc& location);
+DISubprogram& createSiteScope(LLVMContext& context);
 DebugLoc locationOf(DISubprogram& scope, std::uint32_t site);
 EventKind kindOfAccess(const CallInst& access);
 

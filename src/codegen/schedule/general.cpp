@@ -3,6 +3,7 @@
 // Any set of lanes may be in any block, so every block is masked, and every value that leaves its
 // block is a vector in the warp's memory, into which the lanes that run are blended.
 #include "codegen/general_abi.h"
+#include "codegen/observe/events.h"
 #include "codegen/schedule/schedules.h"
 #include "codegen/vector/group.h"
 
@@ -13,6 +14,11 @@ namespace {
 bool mayPoll(const Instruction& instruction) {
   const Primitive primitive = primitiveOf(&instruction);
   if (primitive == Primitive::Load) return Access::of(cast<CallInst>(instruction)).ordered;
+  if (primitive == Primitive::Observe && instruction.getType()->isVoidTy()) {
+    const EventHeader header = headerOf(cast<CallInst>(instruction));
+    return header.kind == EventKind::Load &&
+           (header.flags & (EventHeader::Ordered | EventHeader::Waits)) != 0;
+  }
   return primitive == Primitive::Fence ||
          (primitive == Primitive::Atomic && !instruction.use_empty());
 }

@@ -140,6 +140,7 @@ Lanes emitSwizzled(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
 // In four vectors, transposes each square of four elements by four.
 SmallVector<Value*, 4> transposeQuarters(Group& g, ArrayRef<Value*> rows);
 Lanes emitAtomic(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
+Lanes emitObserve(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
 Lanes emitCollective(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
 // Combines the lanes of `vector` that `bits` names. `reduction` is an Intrinsic::vector_reduce_*.
 Value* reduceLanes(Group& g, Intrinsic::ID reduction, Value* vector, Value* bits);
