@@ -1,20 +1,31 @@
-// `heddle run`. It ends by replacing itself with the program, which therefore gets the terminal,
+// Builds and starts programs.
+//
+// `heddle run` ends by replacing itself with the program, which therefore gets the terminal,
 // the signals and the exit status exactly as if the user had started it.
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <csignal>
+#include <iostream>
 #include <system_error>
 
 #include "cli/commands.h"
 #include "cli/program_cache.h"
+#include "cli/target.h"
 
 namespace heddle::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+// A shell's exit statuses.
+constexpr int kCannotRunStatus = 127;
+constexpr int kSignalledStatus = 128;
 
 [[noreturn]] void fail(int error, const std::string& what) {
   throw std::system_error(error, std::generic_category(), what);
@@ -26,26 +37,6 @@ std::vector<char*> pointersTo(Strings& strings) {
   pointers.push_back(nullptr);
   return pointers;
 }
-
-class ScratchDirectory {
- public:
-  ScratchDirectory() {
-    std::string pattern = fs::temp_directory_path() / "heddle-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr) fail(errno, "cannot make " + pattern);
-    path_ = pattern;
-  }
-  ScratchDirectory(const ScratchDirectory&) = delete;
-  ScratchDirectory& operator=(const ScratchDirectory&) = delete;
-  ~ScratchDirectory() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  fs::path operator/(const std::string& name) const { return path_ / name; }
-
- private:
-  fs::path path_;
-};
 
 bool succeeds(Strings command) {
   pid_t child = 0;
@@ -84,22 +75,93 @@ fs::path nameOfProgram(const Strings& compilerArguments) {
   return source != compilerArguments.end() ? fs::path(*source).replace_extension() : "a.out";
 }
 
-}  // namespace
-
-int runProgram(const Strings& compilerArguments, const Strings& programArguments) {
+std::optional<int> findOrBuild(const Strings& compilerArguments) {
   Strings command = compilerArguments;
   command.insert(command.begin(),
                  fs::read_symlink("/proc/self/exe").replace_filename("heddle-nvcc"));
-  const fs::path name = nameOfProgram(compilerArguments);
-  const ProgramCache cache(command, name.filename());
+  const std::string name = nameOfProgram(compilerArguments).filename();
+  const ProgramCache cache(command, name);
   const auto cached = cache.find();
-  const auto program = cached ? openProgram(*cached) : build(command, cache, name.filename());
-  if (!program) return 1;
+  return cached ? openProgram(*cached) : build(command, cache, name);
+}
 
-  Strings arguments = programArguments;
+[[noreturn]] void become(int program, const fs::path& name, Strings arguments) {
   arguments.insert(arguments.begin(), name);
-  fexecve(*program, pointersTo(arguments).data(), environ);
+  fexecve(program, pointersTo(arguments).data(), environ);
   fail(errno, "cannot run " + name.string());
+}
+
+bool isSource(const std::string& word) {
+  const fs::path extension = fs::path(word).extension();
+  return std::ranges::count(std::array{".cu", ".cpp", ".cc", ".cxx", ".c", ".o"}, extension) != 0;
+}
+
+[[noreturn]] void startTarget(const Target& target, std::optional<int> built, Strings command) {
+  if (built && command.empty()) become(*built, nameOfProgram(target.words), target.arguments);
+  if (built) {
+    command.push_back(fs::read_symlink("/proc/self/fd/" + std::to_string(*built)));
+  } else {
+    const fs::path name = target.words.front();
+    command.push_back(fs::is_regular_file(name) && !name.has_parent_path() ? "." / name : name);
+    command.insert(command.end(), target.words.begin() + 1, target.words.end());
+  }
+  command.insert(command.end(), target.arguments.begin(), target.arguments.end());
+  execvp(command.front().c_str(), pointersTo(command).data());
+  fail(errno, "cannot run " + command.front());
+}
+
+}  // namespace
+
+int runProgram(const Strings& compilerArguments, const Strings& programArguments) {
+  const auto program = findOrBuild(compilerArguments);
+  if (!program) return 1;
+  become(*program, nameOfProgram(compilerArguments), programArguments);
+}
+
+std::optional<int> runTarget(const Target& target, const Environment& environment,
+                             const Strings& wrapper) {
+  if (target.words.empty()) throw std::runtime_error("name a .cu file or a built program to run");
+  std::optional<int> built;
+  if (std::ranges::any_of(target.words, isSource) && !(built = findOrBuild(target.words)))
+    return std::nullopt;
+
+  const pid_t child = fork();
+  if (child < 0) fail(errno, "cannot start the program");
+  if (child == 0) {
+    try {
+      prctl(PR_SET_PDEATHSIG, SIGKILL);
+      for (const auto& [name, value] : environment) setenv(name.c_str(), value.c_str(), 1);
+      startTarget(target, built, wrapper);
+    } catch (const std::exception& error) {
+      std::cerr << "heddle: error: " << error.what() << '\n';
+      _exit(kCannotRunStatus);
+    }
+  }
+  // Ctrl-C is for the program. What it has reported so far is still worth having.
+  std::signal(SIGINT, SIG_IGN);
+  int status = 0;
+  waitpid(child, &status, 0);
+  std::signal(SIGINT, SIG_DFL);
+  return WIFSIGNALED(status) ? kSignalledStatus + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+fs::path pathForRank(fs::path path) {
+  for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {
+    if (const char* rank = std::getenv(variable); rank != nullptr && !path.empty())
+      return path.replace_extension(rank + path.extension().string());
+  }
+  return path;
+}
+
+ScratchDirectory::ScratchDirectory() {
+  std::string pattern = fs::temp_directory_path() / "heddle-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) fail(errno, "cannot make " + pattern);
+  path_ = pattern;
+}
+
+ScratchDirectory::~ScratchDirectory() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
 }
 
 }  // namespace heddle::cli

@@ -1,0 +1,45 @@
+// The program that `heddle check` or `heddle profile` runs: sources with nvcc's flags, or an
+// executable.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "cli/commands.h"
+
+namespace heddle::cli {
+
+struct Target {
+  Strings words;      // What the command's own options left over, before "--".
+  Strings arguments;  // What follows "--".
+};
+
+using Environment = std::map<std::string, std::string>;
+
+// Builds the target if need be, runs it with these variables added, and waits. Returns its exit
+// status as a shell would give it, or nothing if it did not build. `wrapper` is a command to run it
+// under, such as a debugger.
+std::optional<int> runTarget(const Target& target, const Environment& environment,
+                             const Strings& wrapper = {});
+
+// In one rank of an MPI job, report.json becomes report.3.json.
+std::filesystem::path pathForRank(std::filesystem::path path);
+
+// A folder that is removed with all that it holds.
+class ScratchDirectory {
+ public:
+  ScratchDirectory();
+  ScratchDirectory(const ScratchDirectory&) = delete;
+  ScratchDirectory& operator=(const ScratchDirectory&) = delete;
+  ~ScratchDirectory();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace heddle::cli
