@@ -169,14 +169,15 @@ bool Grid::prepare(Block& block, Worker& worker, std::size_t index) {
 
 void Grid::announce(const Block& block) const {
   if (!block.observer) return;
-  block.observer->begin({.index = block.blockIdx,
-                         .number = block.number(),
-                         .params = block.params,
-                         .shared = block.shared,
-                         .local = block.local,
-                         .localBytes = std::uint64_t{code_->info.localThreads} * block.threadLocalBytes,
-                         .threadLocalBytes = block.threadLocalBytes,
-                         .hostOffset = block.hostOffset});
+  block.observer->begin(
+      {.index = block.blockIdx,
+       .number = block.number(),
+       .params = block.params,
+       .shared = block.shared,
+       .local = block.local,
+       .localBytes = std::uint64_t{code_->info.localThreads} * block.threadLocalBytes,
+       .threadLocalBytes = block.threadLocalBytes,
+       .hostOffset = block.hostOffset});
 }
 
 void Grid::finish() {

@@ -239,7 +239,8 @@ class GeneralLaunch final : public Launch {
     device::BlockObserver* observer = resident.block.observer.get();
     if (observer != nullptr) observer->resume();
     bool over = false;
-    const bool survived = grid().run(resident.block, worker, [&] { over = resident.general->advance(); });
+    const bool survived =
+        grid().run(resident.block, worker, [&] { over = resident.general->advance(); });
     if (observer == nullptr) return over;
     if (!observer->pause(over || !survived))
       grid().reportFault(resident.block, codegen::Fault::Deadlock);

@@ -147,8 +147,8 @@ std::optional<std::uint64_t> Memory::mapLarge(Zone zone, std::uint64_t bytes,
 std::optional<std::uint64_t> Memory::mapApart(Zone zone, Allocation& allocation) {
   constexpr std::uint64_t kWidestGapPages = 64;
   const std::uint64_t gapPages = kWidestGapPages / (1 + largeAllocations_++ / 512);
-  allocation.mapping =
-      Mapping::create(zone, allocation.bytes, std::max<std::uint64_t>(gapPages, 1) * kHugePageBytes);
+  allocation.mapping = Mapping::create(zone, allocation.bytes,
+                                       std::max<std::uint64_t>(gapPages, 1) * kHugePageBytes);
   if (!allocation.mapping) return std::nullopt;
   return allocation.mapping->range().address;
 }

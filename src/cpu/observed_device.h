@@ -96,8 +96,8 @@ class ObservedDevice final : public Plain {
   Error runNative(const std::shared_ptr<const device::NativeWork>& work,
                   device::Stream* stream) override {
     Observer* observer = device::observer();
-    return queued(
-        Plain::runNative(observer != nullptr ? observer->running(work, idOf(stream)) : work, stream));
+    return queued(Plain::runNative(
+        observer != nullptr ? observer->running(work, idOf(stream)) : work, stream));
   }
 
   Error recordEvent(device::Event& event, device::Stream* stream) override {

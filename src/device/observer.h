@@ -8,8 +8,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <span>
-#include <string>
 
 #include "device/device.h"
 #include "device/native_work.h"
@@ -122,11 +120,13 @@ class Observer {
   // Brackets each call that may block.
   virtual void hostWaits(bool /*waiting*/) {}
 
-  // Requests as the program made them, before the runtime judges them. A fill has no `from`.
-  virtual void askedToCopy(const cudaMemcpy3DParms& /*copy*/, bool /*isFill*/) {}
+  // Requests as the program made them, before the runtime judges them. A side of a copy that is
+  // all zeros is absent, as a fill's source is.
+  virtual void askedToCopy(const cudaMemcpy3DParms& /*copy*/) {}
   virtual void askedToFree(Address /*base*/, bool /*asPinned*/) {}
   // A launch by <<< >>> has no result to look at, so only the last error tells of its failure.
-  virtual void launchFailed(const std::string& /*reason*/, Error /*error*/) {}
+  virtual void launchFailed(const Dim3& /*grid*/, const Dim3& /*block*/,
+                            std::size_t /*sharedBytes*/, Error /*error*/) {}
   virtual void askedForLastError() {}
   // Called in a signal handler. Returns true if the access can be tried again.
   virtual bool hostFaulted(Address /*address*/) { return false; }

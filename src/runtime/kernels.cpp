@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <span>
 #include <string>
+#include <utility>
 
+#include "device/observer.h"
 #include "runtime/platform.h"
 #include "runtime/programs.h"
 
@@ -17,6 +19,7 @@ namespace {
 struct ConfigurationStack {
   std::array<CallConfiguration, 32> entries{};
   std::size_t depth = 0;
+  bool justPopped = false;  // The next launch is written with <<< >>>.
 };
 
 constinit thread_local ConfigurationStack configurations;
@@ -90,7 +93,17 @@ void pushConfiguration(const CallConfiguration& configuration) {
   configurations.entries[configurations.depth++ % configurations.entries.size()] = configuration;
 }
 
+cudaError_t noteLaunchResult(const LaunchShape& shape, cudaError_t error) {
+  if (std::exchange(configurations.justPopped, false) && error != cudaSuccess) {
+    const auto sizes = [](dim3 each) { return device::Dim3{each.x, each.y, each.z}; };
+    device::tell(&device::Observer::launchFailed, sizes(shape.grid), sizes(shape.block),
+                 shape.sharedBytes, error);
+  }
+  return error;
+}
+
 CallConfiguration popConfiguration() {
+  configurations.justPopped = true;
   // A stub that was called without <<<>>> gets an empty grid, so its launch fails.
   if (configurations.depth == 0) return {.shape = {.grid = 0}};
   return configurations.entries[--configurations.depth % configurations.entries.size()];

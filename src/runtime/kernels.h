@@ -27,6 +27,8 @@ struct CallConfiguration {
 
 void pushConfiguration(const CallConfiguration& configuration);
 CallConfiguration popConfiguration();
+// Tells an observer if a launch by <<< >>> failed. Returns `error`.
+cudaError_t noteLaunchResult(const LaunchShape& shape, cudaError_t error);
 
 cudaFuncAttributes describeKernel(const void* stub);
 void setKernelAttribute(const void* stub, cudaFuncAttribute attribute, int value);

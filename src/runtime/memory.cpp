@@ -6,6 +6,7 @@
 #include <mutex>
 #include <tuple>
 
+#include "device/observer.h"
 #include "runtime/platform.h"
 #include "runtime/pools.h"
 
@@ -121,6 +122,7 @@ void registerHost(void* pointer, std::size_t bytes, unsigned flags) {
 }
 
 Allocation findFreeable(const void* pointer) {
+  device::tell(&device::Observer::askedToFree, addressOf(pointer), false);
   Allocation allocation = findStart(pointer);
   require(!allocation.isOnHost() && !allocation.isVariable);
   return allocation;
@@ -137,6 +139,7 @@ void freeDevice(void* pointer) {
 void freePinned(void* pointer) {
   startDevice();
   if (pointer == nullptr) return;
+  device::tell(&device::Observer::askedToFree, addressOf(pointer), true);
   const Allocation allocation = findStart(pointer);
   require(allocation.kind == MemoryKind::Pinned);
   waitAndRelease(allocation);

@@ -11,6 +11,7 @@
 #include <mutex>
 #include <tuple>
 
+#include "device/observer.h"
 #include "runtime/memory.h"
 #include "runtime/platform.h"
 #include "runtime/tables.h"
@@ -57,6 +58,8 @@ class Pool {
   Address allocate(std::size_t bytes, const Stream& stream) {
     require(bytes <= maxBytes_, cudaErrorMemoryAllocation);
     const std::size_t blockBytes = blockBytesFor(bytes);
+    // The checker knows a stale pointer by its address.
+    if (device::isChecking()) trimTo(0);
     std::unique_lock lock(mutex_);
     require(used_.current <= maxBytes_ - bytes, cudaErrorMemoryAllocation);
     Address address = reuse(blockBytes, stream);

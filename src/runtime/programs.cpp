@@ -8,6 +8,7 @@
 #include <mutex>
 #include <string>
 
+#include "device/observer.h"
 #include "runtime/allocations.h"
 #include "runtime/platform.h"
 #include "runtime/tables.h"
@@ -177,7 +178,7 @@ class Program : public std::enable_shared_from_this<Program> {
       fail(refusal_ = cudaErrorInvalidKernelImage);
     }
     std::unique_ptr<device::Module> module;
-    const device::Error error = context.use().loadModule(container->optimisedPtx, module);
+    const device::Error error = context.use().loadModule(ptxToRun(*container), module);
     if (error == cudaErrorInvalidPtx) refusal_ = error;
     context.check(error);
     return module;
@@ -214,7 +215,12 @@ std::vector<std::shared_ptr<Program>> allPrograms() {
 
 }  // namespace
 
+std::string_view ptxToRun(const ptx::Container& container) {
+  return device::isChecking() ? container.faithfulPtx : container.optimisedPtx;
+}
+
 Program* registerProgram(const ptx::ContainerHandle& container) {
+  device::observer();  // It reports even on a program that never uses the device.
   const auto program = std::make_shared<Program>(container);
   immortal<ProgramTable>().insert(program.get(), program);
   return program.get();

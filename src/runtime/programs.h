@@ -16,6 +16,9 @@ namespace heddle::runtime {
 
 class Program;
 
+// Which of its two texts is loaded.
+std::string_view ptxToRun(const ptx::Container& container);
+
 Program* registerProgram(const ptx::ContainerHandle& container);
 void registerKernel(Program& program, const void* stub, const char* name);
 void registerVariable(Program& program, const void* shadow, const char* name);

@@ -4,6 +4,7 @@
 
 #include "runtime/transfers.h"
 
+#include "device/observer.h"
 #include "runtime/allocations.h"
 #include "runtime/platform.h"
 #include "runtime/programs.h"
@@ -72,9 +73,17 @@ cudaPitchedPtr rowsAt(const void* pointer, std::size_t pitch) {
 void* symbolRange(const void* symbol, std::size_t offset, std::size_t bytes, cudaMemcpyKind kind,
                   cudaMemcpyKind withHost) {
   const device::Variable variable = findVariable(currentContext(), symbol);
-  require(offset <= variable.bytes && bytes <= variable.bytes - offset);
-  require(kind == withHost || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
-          cudaErrorInvalidMemcpyDirection);
+  const bool fits = offset <= variable.bytes && bytes <= variable.bytes - offset;
+  const bool suits =
+      kind == withHost || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault;
+  if (!fits || !suits) {
+    cudaMemcpy3DParms asked = {.extent = {bytes, 1, 1}, .kind = kind};
+    (withHost == cudaMemcpyHostToDevice ? asked.dstPtr : asked.srcPtr) =
+        rowsAt(pointerTo(variable.address + offset), bytes);
+    device::tell(&device::Observer::askedToCopy, asked);
+  }
+  require(fits);
+  require(suits, cudaErrorInvalidMemcpyDirection);
   return pointerTo(variable.address + offset);
 }
 
@@ -87,6 +96,7 @@ void copyBox(const cudaMemcpy3DParms& copy, Order order) {
   require(static_cast<unsigned>(kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
   if (copy.srcArray != nullptr || copy.dstArray != nullptr) failUnsupported("copying a CUDA array");
 
+  device::tell(&device::Observer::askedToCopy, copy);
   device::Copy work = {
       .to = locate(copy.dstPtr, copy.dstPos, copy.extent, cudaErrorInvalidPitchValue),
       .from = locate(copy.srcPtr, copy.srcPos, copy.extent, cudaErrorInvalidPitchValue),
@@ -154,6 +164,8 @@ void fillBox(cudaPitchedPtr to, int value, cudaExtent extent, Order order, unsig
   require(valueBytes == 1 || valueBytes == 2 || valueBytes == 4);
   if (isEmpty(extent)) return;
   const auto stream = findStream(order.stream);
+  device::tell(&device::Observer::askedToCopy,
+               cudaMemcpy3DParms{.dstPtr = to, .extent = extent, .kind = cudaMemcpyHostToDevice});
   const device::Fill work = {
       .to = locate(to, {}, extent, cudaErrorInvalidValue),
       .extent = {extent.width, extent.height, extent.depth},

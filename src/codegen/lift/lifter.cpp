@@ -70,7 +70,8 @@ std::uint32_t Lifter::lift() {
 void Lifter::markSite(size_t place) {
   SetCurrentDebugLocation(locationOf(*shared.siteScope, shared.firstSite + place));
   if (shared.request.watch != device::Watch::Counting) return;
-  if (place == 0 || blockAt_.contains(place) || source.instructions[place - 1].opcode == Opcode::Bra)
+  if (place == 0 || blockAt_.contains(place) ||
+      source.instructions[place - 1].opcode == Opcode::Bra)
     createEvent(*this, {.kind = EventKind::Enter});
   if (is(Opcode::Bra) && current_->guard) {
     createEvent(*this, {.kind = EventKind::Branch},

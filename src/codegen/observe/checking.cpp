@@ -79,7 +79,9 @@ class CheckingEvents : IRBuilder<> {
                 {.shadows = shadow});
   }
 
-  void moveAfter(CallInst& call) { SetInsertPoint(call.getParent(), std::next(call.getIterator())); }
+  void moveAfter(CallInst& call) {
+    SetInsertPoint(call.getParent(), std::next(call.getIterator()));
+  }
 
   // The observer tests the alignment in place of the code.
   std::uint8_t takeAlignment(Value* address) {
@@ -111,8 +113,9 @@ class CheckingEvents : IRBuilder<> {
     if (access.space == ptx::Space::Local) {
       Value* offset =
           CreateAdd(access.base, createPrimitive(*this, Primitive::LocalBase, getInt32Ty()));
-      fields.addresses = CreateAdd(CreateSExt(offset, getInt64Ty()),
-                                   createContextRead(*this, getInt64Ty(), offsetof(BlockContext, local)));
+      fields.addresses =
+          CreateAdd(CreateSExt(offset, getInt64Ty()),
+                    createContextRead(*this, getInt64Ty(), offsetof(BlockContext, local)));
     }
     if (!access.values.empty()) {
       fields.shadows = shadows_.of(access.values.back());
@@ -145,7 +148,8 @@ class CheckingEvents : IRBuilder<> {
     if (!shuffles) shadows_.visit(call);
     moveAfter(call);
     createEvent(*this, {.kind = EventKind::WarpLeave, .flags = flags});
-    if (shuffles) shadows_.set(&call, createReply(*this, getInt32Ty(), offsetof(WarpEvent, shadows)));
+    if (shuffles)
+      shadows_.set(&call, createReply(*this, getInt32Ty(), offsetof(WarpEvent, shadows)));
   }
 
   void visitBarrier(CallInst& call) {
@@ -170,7 +174,8 @@ class CheckingEvents : IRBuilder<> {
                            {.addresses = &call, .values = argument});
       case Service::Free:
         createEvent(*this, {.kind = EventKind::Free}, {.addresses = argument});
-        return call.setArgOperand(1, createReply(*this, getInt64Ty(), offsetof(WarpEvent, addresses)));
+        return call.setArgOperand(1,
+                                  createReply(*this, getInt64Ty(), offsetof(WarpEvent, addresses)));
       case Service::Printf: return usePrinted(call);
       default: return shadows_.visit(call);
     }
@@ -178,7 +183,9 @@ class CheckingEvents : IRBuilder<> {
 
   // printf's arguments are stored in a buffer, on the line of the call.
   void usePrinted(const CallInst& call) {
-    const auto lineOf = [&](const CallInst& each) { return sites_[siteOf(each.getDebugLoc())].line; };
+    const auto lineOf = [&](const CallInst& each) {
+      return sites_[siteOf(each.getDebugLoc())].line;
+    };
     for (const auto& [store, shadow] : reverse(latestStores_)) {
       if (store->getParent() != call.getParent() || lineOf(*store) != lineOf(call)) break;
       useShadow(shadow, Purpose::Output);

@@ -36,8 +36,9 @@ std::uint32_t siteOf(const DebugLoc& location) {
 }
 
 DISubprogram& createSiteScope(LLVMContext& context) {
-  return *DISubprogram::getDistinct(context, nullptr, "sites", "", nullptr, 0, nullptr, 0, nullptr, 0,
-                                    0, DINode::FlagZero, DISubprogram::SPFlagDefinition, nullptr);
+  return *DISubprogram::getDistinct(context, nullptr, "sites", "", nullptr, 0, nullptr, 0, nullptr,
+                                    0, 0, DINode::FlagZero, DISubprogram::SPFlagDefinition,
+                                    nullptr);
 }
 
 DebugLoc locationOf(DISubprogram& scope, std::uint32_t site) {

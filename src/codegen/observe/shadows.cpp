@@ -157,8 +157,8 @@ Value* Shadows::ofLogic(IRBuilderBase& builder, Instruction& logic) const {
   Value* packed =
       builder.CreateOr(either(builder, inputs[0], inputs[1]),
                        builder.CreateAnd(builder.CreateOr(inputs[0], inputs[1]), Shadow::kBytes));
-  Value* isArithmetic =
-      builder.CreateOr(hasAllBytes(builder, inputs[0], type), hasAllBytes(builder, inputs[1], type));
+  Value* isArithmetic = builder.CreateOr(hasAllBytes(builder, inputs[0], type),
+                                         hasAllBytes(builder, inputs[1], type));
   return builder.CreateSelect(isArithmetic, computed, packed);
 }
 
@@ -183,7 +183,8 @@ Value* Shadows::computedFrom(IRBuilderBase& builder, const Instruction& at,
   Value* shadow = builder.getInt32(0);
   for (Value* input : inputs) shadow = either(builder, shadow, input);
   if (isAlwaysDefined(shadow)) return shadow;
-  const std::uint32_t line = std::min(sites_[siteOf(at.getDebugLoc())].line, Shadow::kLargestNumber);
+  const std::uint32_t line =
+      std::min(sites_[siteOf(at.getDebugLoc())].line, Shadow::kLargestNumber);
   Value* isMarked = builder.CreateICmpUGE(shadow, builder.getInt32(1U << Shadow::kLineShift));
   Value* mark = builder.CreateSelect(isMarked, builder.getInt32(0),
                                      builder.getInt32(line << Shadow::kLineShift));

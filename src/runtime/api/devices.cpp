@@ -1,6 +1,7 @@
 // Entry points for errors, versions, devices and peers.
 
 #include "runtime/devices.h"
+#include "device/observer.h"
 
 #include <cuda_profiler_api.h>
 #include <cuda_runtime_api.h>
@@ -13,9 +14,15 @@
 
 using namespace heddle::runtime;
 
-cudaError_t cudaGetLastError() { return std::exchange(lastError(), cudaSuccess); }
+cudaError_t cudaGetLastError() {
+  heddle::device::tell(&heddle::device::Observer::askedForLastError);
+  return std::exchange(lastError(), cudaSuccess);
+}
 
-cudaError_t cudaPeekAtLastError() { return lastError(); }
+cudaError_t cudaPeekAtLastError() {
+  heddle::device::tell(&heddle::device::Observer::askedForLastError);
+  return lastError();
+}
 
 const char* cudaGetErrorName(cudaError_t error) { return heddle::device::errorName(error); }
 

@@ -223,7 +223,8 @@ cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent,
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                              size_t sharedBytes, cudaStream_t stream) {
-  return guard([&] { launch(kernel, {grid, block, sharedBytes}, arguments, *find(stream)); });
+  const LaunchShape shape = {grid, block, sharedBytes};
+  return noteLaunchResult(shape, guard([&] { launch(kernel, shape, arguments, *find(stream)); }));
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel,
