@@ -49,9 +49,11 @@ class AddressSpace {
   // Like bytesAt, but any address that the host can use stays as it is.
   [[nodiscard]] std::uint8_t* resolve(std::uint64_t address) const;
 
- private:
-  friend class Mapping;
+  // Addresses with nothing mapped at them. Both ends are multiples of kHugePageBytes.
+  std::optional<Range> claim(Zone zone, std::uint64_t bytes);
+  void release(Zone zone, Range range);
 
+ private:
   struct ZoneState {
     Range range;
     RangeAllocator free;
@@ -60,8 +62,6 @@ class AddressSpace {
   };
 
   AddressSpace();
-  std::optional<Range> claim(Zone zone, std::uint64_t bytes);
-  void release(Zone zone, Range range);
 
   std::uint64_t windowBytes_ = 0;
   std::mutex mutex_;

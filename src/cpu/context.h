@@ -14,6 +14,19 @@
 
 namespace heddle::cpu {
 
+// What all CPU devices have in common.
+struct Hardware {
+  Scheduler& scheduler = *new Scheduler(workerCount());
+  CodeCache codeCache;
+  Memory memory{memoryBytes()};
+  Console console;
+
+  static Hardware& get() {
+    static Hardware& hardware = *new Hardware;
+    return hardware;
+  }
+};
+
 struct Context {
   // Makes `error` the sticky error, and returns whether it is the first.
   bool fail(device::Error error) {
@@ -24,13 +37,13 @@ struct Context {
     return stickyError.load(std::memory_order_relaxed) != cudaSuccess;
   }
 
-  Scheduler& scheduler = *new Scheduler(workerCount());
+  Scheduler& scheduler = Hardware::get().scheduler;
   std::atomic<device::Error> stickyError = cudaSuccess;
   std::atomic<std::uint64_t> stackLimitBytes = 0;
-  CodeCache codeCache;
-  Memory memory{memoryBytes()};
+  CodeCache& codeCache = Hardware::get().codeCache;
+  Memory& memory = Hardware::get().memory;
   DeviceHeap heap{memory};
-  Console console;
+  Console& console = Hardware::get().console;
 };
 
 }  // namespace heddle::cpu

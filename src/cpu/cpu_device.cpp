@@ -15,7 +15,9 @@
 #include "cpu/module.h"
 #include "cpu/native_work.h"
 #include "cpu/observed_device.h"
+#include "cpu/stream_values.h"
 #include "cpu/transfer.h"
+#include "cpu/virtual_memory.h"
 #include "device/h100.h"
 
 namespace heddle::cpu {
@@ -29,7 +31,7 @@ using device::MemoryKind;
 constexpr std::uint64_t kLargestStagedBytes = 4 << 20;
 
 struct Stream final : device::Stream {
-  explicit Stream(bool blocking) : queue(Scheduler::createQueue(blocking)) {}
+  Stream(bool blocking, int device) : queue(Scheduler::createQueue(blocking, device)) {}
   const std::shared_ptr<Queue> queue;
 };
 
@@ -96,19 +98,23 @@ void flushAtExit(Context& context) {
 
 class CpuDevice : public device::Device {
  public:
+  explicit CpuDevice(int number) : number_(number) {}
+
   [[nodiscard]] device::Identity identity() const override {
     const unsigned workers = workerCount();
+    std::array<char, 16> uuid{};
+    fmt::format_to(uuid.data(), "Heddle CPU dev{}", number_);
     return {.name = fmt::format("Heddle CPU ({} worker{})", workers, workers == 1 ? "" : "s"),
-            .uuid = std::to_array("Heddle CPU dev0"),
+            .uuid = uuid,
             .memoryBytes = memoryBytes()};
   }
 
   [[nodiscard]] std::optional<int> attribute(cudaDeviceAttr attribute) const override {
-    return device::h100::attribute(attribute);
+    return attribute == cudaDevAttrPciBusId ? number_ : device::h100::attribute(attribute);
   }
 
   Error synchronize() override {
-    scheduler().waitForAll();
+    scheduler().waitForAll(number_);
     return afterWaiting();
   }
 
@@ -167,9 +173,14 @@ class CpuDevice : public device::Device {
     return cudaSuccess;
   }
 
+  device::VirtualMemory& virtualMemory() override {
+    static device::VirtualMemory& shared = *createVirtualMemory(context().memory).release();
+    return shared;
+  }
+
   Error createStream(device::StreamOptions options,
                      std::unique_ptr<device::Stream>& stream) override {
-    stream = std::make_unique<Stream>(options.blocking);
+    stream = std::make_unique<Stream>(options.blocking, number_);
     return cudaSuccess;
   }
 
@@ -254,6 +265,11 @@ class CpuDevice : public device::Device {
     return cudaSuccess;
   }
 
+  Error operateOnValue(const device::ValueOperation& operation, device::Stream* stream) override {
+    scheduler().submit(queueOf(stream), createValueOperation(context(), operation));
+    return cudaSuccess;
+  }
+
   Error recordEvent(device::Event& event, device::Stream* stream) override {
     auto time = std::make_shared<Clock::time_point>();
     auto stamp = createCall(Operation::Kind::Brief, [this, time] { *time = scheduler().now(); });
@@ -264,6 +280,15 @@ class CpuDevice : public device::Device {
 
   Error waitForEvent(device::Event& event, device::Stream* stream) override {
     scheduler().submitWait(queueOf(stream), Event::latest(event).milestone);
+    return cudaSuccess;
+  }
+
+  Error peerAttribute(cudaDeviceP2PAttr attribute, Device& /*peer*/, int& value) override {
+    if (attribute < cudaDevP2PAttrPerformanceRank ||
+        attribute > cudaDevP2PAttrCudaArrayAccessSupported) {
+      return cudaErrorInvalidValue;
+    }
+    value = attribute == cudaDevP2PAttrPerformanceRank ? 0 : 1;
     return cudaSuccess;
   }
 
@@ -283,7 +308,8 @@ class CpuDevice : public device::Device {
   Scheduler& scheduler() { return context().scheduler; }
 
   Queue& queueOf(device::Stream* stream) {
-    return stream != nullptr ? *static_cast<Stream*>(stream)->queue : scheduler().legacyQueue();
+    return stream != nullptr ? *static_cast<Stream*>(stream)->queue
+                             : scheduler().legacyQueue(number_);
   }
 
   void applyLimits(Context& shared) const {
@@ -301,6 +327,7 @@ class CpuDevice : public device::Device {
     return complete ? context().stickyError.load() : cudaErrorNotReady;
   }
 
+  const int number_;
   std::atomic<Context*> context_ = nullptr;
   std::mutex limitsMutex_;  // Also guards the making of the context.
   device::h100::Limits limits_;
@@ -309,9 +336,9 @@ class CpuDevice : public device::Device {
 
 }  // namespace
 
-std::unique_ptr<device::Device> createDevice() {
-  if (device::observer() != nullptr) return std::make_unique<ObservedDevice<CpuDevice>>();
-  return std::make_unique<CpuDevice>();
+std::unique_ptr<device::Device> createDevice(int number) {
+  if (device::observer() != nullptr) return std::make_unique<ObservedDevice<CpuDevice>>(number);
+  return std::make_unique<CpuDevice>(number);
 }
 
 }  // namespace heddle::cpu

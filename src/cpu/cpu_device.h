@@ -7,7 +7,10 @@
 
 namespace heddle::cpu {
 
-// Reserves no memory and starts no thread until the device is used.
-std::unique_ptr<device::Device> createDevice();
+inline constexpr int kMostDevices = 16;
+
+// Reserves no memory and starts no thread until the device is used. Devices with different numbers
+// share the machine's workers and memory.
+std::unique_ptr<device::Device> createDevice(int number = 0);
 
 }  // namespace heddle::cpu

@@ -10,11 +10,16 @@
 #include <thread>
 #include <utility>
 
+#include "cpu/cpu_device.h"
 #include "cpu/rounding.h"
 #include "device/h100.h"
 
 namespace heddle::cpu {
 namespace {
+
+// An address in a device's memory without access is translated to one of these, where it faults.
+constexpr std::uint64_t kForeignMark = 1 << 30;
+constexpr std::uint64_t kForeignStep = 1 << 20;
 
 using codegen::Fault;
 using codegen::Service;
@@ -96,6 +101,7 @@ Grid::Grid(const device::Launch& launch)
       dynamicSharedBytes_(launch.dynamicSharedBytes),
       parameters_(kernel_.function().parameterBytes),
       hostRanges_(context().memory.hostRanges()),
+      foreign_(launch.foreign),
       observer_(launch.observer) {
   void** argument = launch.arguments;
   for (const device::Parameter& parameter : kernel_.traits().parameters) {
@@ -104,7 +110,7 @@ Grid::Grid(const device::Launch& launch)
   if (hostRanges_ && !mayUse(*hostRanges_)) hostRanges_.reset();
   variant_ = &kernel_.prepare(
       {.block = blockDim_,
-       .translateAddresses = hostRanges_ != nullptr && !device::isChecking(),
+       .translateAddresses = (hostRanges_ != nullptr && !device::isChecking()) || !foreign_.empty(),
        .hugeGrid = std::uint64_t{gridDim_[0]} * blockDim_[0] > codegen::kHugeGridThreads,
        .alignedPointers = hostRanges_ == nullptr && pointersAreAligned(parameters_),
        .spanLog2 = context().memory.spanLog2()});
@@ -213,6 +219,9 @@ std::uint64_t Grid::serve(codegen::BlockContext* context, Service service, std::
 }
 
 std::uint64_t Grid::translate(std::uint64_t address) const {
+  for (const device::ForeignMemory& memory : foreign_) {
+    if (address - memory.base < memory.bytes) return kForeignMark + memory.device * kForeignStep;
+  }
   const bool registered = hostRanges_ && hostRanges_->reaches(address);
   return registered ? address - AddressSpace::get().hostOffset() : address;
 }
@@ -269,6 +278,13 @@ void Grid::reportCrash(const Block& block, const Crash& crash) {
          "reached unreachable code, or an instruction that this processor lacks");
   } else if (crash.signal == SIGFPE) {
     fail(block, cudaErrorLaunchFailure, "raised an arithmetic exception, which is a bug in Heddle");
+  } else if (!foreign_.empty() && crash.address &&
+             *crash.address - kForeignMark < kMostDevices * kForeignStep) {
+    fail(block, cudaErrorIllegalAddress,
+         fmt::format("used memory of device {}, to which its own device has no access. Call "
+                     "cudaDeviceEnablePeerAccess first (cudaMemPoolSetAccess for a pool's memory), "
+                     "or copy the data with cudaMemcpyPeer",
+                     (*crash.address - kForeignMark) / kForeignStep));
   } else if (crash.address) {
     fail(block, cudaErrorIllegalAddress, "used " + context().memory.explain(*crash.address));
   } else {

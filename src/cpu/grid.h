@@ -82,8 +82,9 @@ class Grid {
   const device::Dim3 blockDim_;
   const std::uint32_t dynamicSharedBytes_;
   std::vector<std::uint8_t> parameters_;
-  std::shared_ptr<const HostRanges> hostRanges_;  // Null unless the code translates addresses.
-  std::optional<std::uint64_t> workspace_;        // See codegen::BlockContext::gridWorkspace.
+  std::shared_ptr<const HostRanges> hostRanges_;  // Null unless the kernel may use one.
+  const std::vector<device::ForeignMemory> foreign_;
+  std::optional<std::uint64_t> workspace_;  // See codegen::BlockContext::gridWorkspace.
   Variant* variant_ = nullptr;
   const Code* code_ = nullptr;
   std::atomic<bool> usedTime_ = false;

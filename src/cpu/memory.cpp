@@ -87,6 +87,23 @@ bool Memory::free(std::uint64_t address) {
   return true;
 }
 
+bool Memory::charge(std::uint64_t bytes) {
+  const std::lock_guard lock(mutex_);
+  if (bytes > totalBytes_ - usedBytes_) return false;
+  usedBytes_ += bytes;
+  return true;
+}
+
+void Memory::refund(std::uint64_t bytes) {
+  const std::lock_guard lock(mutex_);
+  usedBytes_ -= bytes;
+}
+
+void Memory::noteSpan(std::uint64_t bytes, int change) {
+  const std::lock_guard lock(mutex_);
+  countSpan(bytes, change);
+}
+
 std::uint64_t Memory::freeBytes() const {
   const std::lock_guard lock(mutex_);
   return totalBytes_ - usedBytes_;

@@ -42,6 +42,11 @@ class Memory {
   // Returns false unless an allocation begins at `address`.
   bool free(std::uint64_t address);
 
+  // For memory and addresses that virtual memory management hands out by itself.
+  bool charge(std::uint64_t bytes);
+  void refund(std::uint64_t bytes);
+  void noteSpan(std::uint64_t bytes, int change);
+
   [[nodiscard]] std::uint64_t totalBytes() const { return totalBytes_; }
   [[nodiscard]] std::uint64_t freeBytes() const;
 

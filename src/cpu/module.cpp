@@ -14,6 +14,7 @@ using codegen::ShapeClass;
 constexpr unsigned kExactShapes = 4;
 constexpr Duration kHotTime = std::chrono::milliseconds(200);
 constexpr int kComputeCapability = 90;
+constexpr int kNewestPtx = 90;  // That of CUDA 13.0.
 constexpr std::uint32_t kCheckedGapBytes = 256 << 10;
 
 bool needsCode(const Variant& variant) {
@@ -108,6 +109,13 @@ device::Error Module::load(Context& context, std::string_view text,
     return cudaErrorInvalidPtx;
   }
   if (device::isChecking()) ptx::spreadVariables(*parsed, kCheckedGapBytes);
+  if (parsed->version > kNewestPtx || parsed->target > kComputeCapability) {
+    device::report(fmt::format(
+        "the PTX is version {}.{} for sm_{}, and the CPU device runs up to version {}.{} for sm_{}",
+        parsed->version / 10, parsed->version % 10, parsed->target, kNewestPtx / 10,
+        kNewestPtx % 10, kComputeCapability));
+    return parsed->version > kNewestPtx ? cudaErrorUnsupportedPtxVersion : cudaErrorInvalidPtx;
+  }
   auto loaded = std::make_unique<Module>(context, std::move(*parsed), digestOf(text));
   if (!loaded->placeVariables()) return cudaErrorMemoryAllocation;
   device::tell(&device::Observer::loaded, loaded->view());
@@ -165,7 +173,7 @@ device::Error Module::findVariable(const std::string& name, device::Variable& va
     return cudaErrorSymbolNotFound;
   }
   const std::uint64_t segment = found->space == ptx::Space::Global ? globals_ : constants_;
-  variable = {segment + found->offset, found->bytes};
+  variable = {segment + found->offset, found->bytes, found->managed};
   return cudaSuccess;
 }
 

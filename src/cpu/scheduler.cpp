@@ -5,6 +5,8 @@
 #include <mutex>
 #include <utility>
 
+#include "cpu/cpu_device.h"
+
 namespace heddle::cpu {
 namespace {
 
@@ -30,11 +32,12 @@ class Queue : public std::enable_shared_from_this<Queue> {
     Kind kind = Kind::Lengthy;
   };
 
-  explicit Queue(bool blocking) : blocking(blocking) {}
+  Queue(bool blocking, int device) : blocking(blocking), device(device) {}
 
   Milestone end() { return {shared_from_this(), submitted}; }
 
   const bool blocking;
+  const int device;
   State state = State::Empty;
   std::deque<Entry> entries;
   std::size_t entriesNotBrief = 0;
@@ -57,11 +60,13 @@ class Queue : public std::enable_shared_from_this<Queue> {
 bool Milestone::reached() const { return !queue || queue->completed.load() >= count; }
 
 Scheduler::Scheduler(unsigned workers)
-    : pool_(workers, [this](Worker& worker) { return serveAny(worker); }),
-      legacy_(createQueue(true)) {}
+    : pool_(workers, [this](Worker& worker) { return serveAny(worker); }) {
+  for (int device = 0; device < kMostDevices; ++device)
+    legacy_.push_back(createQueue(true, device));
+}
 
-std::shared_ptr<Queue> Scheduler::createQueue(bool blocking) {
-  return std::make_shared<Queue>(blocking);
+std::shared_ptr<Queue> Scheduler::createQueue(bool blocking, int device) {
+  return std::make_shared<Queue>(blocking, device);
 }
 
 // Submitting.
@@ -105,18 +110,22 @@ std::uint64_t Scheduler::enqueue(Queue& queue, std::unique_ptr<Operation> operat
   return count;
 }
 
+bool Scheduler::isLegacy(const Queue& queue) const { return &queue == legacy_[queue.device].get(); }
+
 void Scheduler::orderWithLegacy(Queue& queue) {
-  if (&queue == legacy_.get()) {
+  Queue& legacy = *legacy_[queue.device];
+  if (isLegacy(queue)) {
     // Appending may add the legacy queue to the list.
     for (std::size_t i = 0, count = pending_.size(); i < count; ++i) {
       Queue& other = *pending_[i];
-      if (&other == &queue || !other.blocking || other.seenByLegacy == other.submitted) continue;
+      if (&other == &queue || other.device != queue.device) continue;
+      if (!other.blocking || other.seenByLegacy == other.submitted) continue;
       other.seenByLegacy = other.submitted;
       appendWait(queue, other.end());
     }
-  } else if (queue.blocking && queue.legacySeen != legacy_->submitted) {
-    queue.legacySeen = legacy_->submitted;
-    appendWait(queue, legacy_->end());
+  } else if (queue.blocking && queue.legacySeen != legacy.submitted) {
+    queue.legacySeen = legacy.submitted;
+    appendWait(queue, legacy.end());
   }
 }
 
@@ -326,18 +335,18 @@ void Scheduler::await(Queue& queue, std::uint64_t count) {
   recruit();
 }
 
-void Scheduler::awaitPending(bool onlyBlocking) {
+void Scheduler::awaitPending(int device, bool onlyBlocking) {
   std::vector<Milestone> ends;
   for (const auto& queue : pending_) {
-    if (queue->blocking || !onlyBlocking) ends.push_back(queue->end());
+    if (queue->device == device && (queue->blocking || !onlyBlocking)) ends.push_back(queue->end());
   }
   for (const Milestone& end : ends) await(*end.queue, end.count);
 }
 
 void Scheduler::wait(Queue& queue) {
   const std::lock_guard lock(pool_);
-  if (&queue == legacy_.get()) {
-    awaitPending(true);
+  if (isLegacy(queue)) {
+    awaitPending(queue.device, true);
   } else {
     const Milestone end = queue.end();
     await(queue, end.count);
@@ -350,15 +359,17 @@ void Scheduler::wait(const Milestone& milestone) {
   await(*milestone.queue, milestone.count);
 }
 
-void Scheduler::waitForAll() {
+void Scheduler::waitForAll(int device) {
   const std::lock_guard lock(pool_);
-  awaitPending(false);
+  awaitPending(device, false);
 }
 
 bool Scheduler::isIdle(Queue& queue) {
   const std::lock_guard lock(pool_);
-  if (&queue != legacy_.get()) return queue.entries.empty();
-  return std::ranges::none_of(pending_, [](const auto& other) { return other->blocking; });
+  if (!isLegacy(queue)) return queue.entries.empty();
+  return std::ranges::none_of(pending_, [&](const auto& other) {
+    return other->blocking && other->device == queue.device;
+  });
 }
 
 bool Scheduler::isIdle() {

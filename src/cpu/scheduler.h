@@ -62,9 +62,9 @@ class Scheduler {
   explicit Scheduler(unsigned workers);
   ~Scheduler() = delete;
 
-  [[nodiscard]] Queue& legacyQueue() const { return *legacy_; }
-  // A blocking queue takes turns with the legacy one.
-  static std::shared_ptr<Queue> createQueue(bool blocking);
+  // Each device has a legacy queue, and its blocking queues take turns with that.
+  [[nodiscard]] Queue& legacyQueue(int device = 0) const { return *legacy_.at(device); }
+  static std::shared_ptr<Queue> createQueue(bool blocking, int device = 0);
 
   void submit(Queue& queue, std::unique_ptr<Operation> operation);
   void submitAndWait(Queue& queue, std::unique_ptr<Operation> operation);
@@ -77,7 +77,7 @@ class Scheduler {
   bool isIdle(Queue& queue);
 
   void wait(const Milestone& milestone);
-  void waitForAll();
+  void waitForAll(int device = 0);
   bool isIdle();
 
   // The clock for events. It stands still while the device is idle and a kernel is being compiled.
@@ -88,6 +88,7 @@ class Scheduler {
 
  private:
   std::uint64_t enqueue(Queue& queue, std::unique_ptr<Operation> operation, bool wait);
+  [[nodiscard]] bool isLegacy(const Queue& queue) const;
   void orderWithLegacy(Queue& queue);
   void appendWait(Queue& queue, const Milestone& milestone);
   void activate(Queue& queue);
@@ -104,13 +105,13 @@ class Scheduler {
   void recruit();
 
   void await(Queue& queue, std::uint64_t count);
-  void awaitPending(bool onlyBlocking);
+  void awaitPending(int device, bool onlyBlocking);
   void updateClock();
 
   // Its lock guards all of the scheduler and its queues. The private methods hold it on entry and
   // on return, and those that run or await work release it meanwhile.
   ThreadPool pool_;
-  std::shared_ptr<Queue> legacy_;
+  std::vector<std::shared_ptr<Queue>> legacy_;
   std::vector<std::shared_ptr<Queue>> pending_;  // Those with entries.
   std::deque<Queue*> ready_;                     // Those whose head can start, but has no thread.
   std::vector<Queue*> open_;                     // Those whose head has seats free.

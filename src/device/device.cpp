@@ -12,6 +12,8 @@
 namespace heddle::device {
 namespace {
 
+thread_local std::string* reportLog = nullptr;
+
 struct ErrorRow {
   Error error;
   const char* name;
@@ -55,7 +57,13 @@ Error Kernel::countResidentBlocks(int blockThreads, std::size_t dynamicSharedByt
   return cudaSuccess;
 }
 
+void divertReports(std::string* log) { reportLog = log; }
+
 void report(std::string_view message) {
+  if (reportLog != nullptr) {
+    reportLog->append(message).push_back('\n');
+    return;
+  }
   std::fprintf(stderr, "heddle: %.*s\n", static_cast<int>(message.size()), message.data());
 }
 

@@ -123,6 +123,7 @@ class Kernel {
 struct Variable {
   Address address = 0;  // For a managed variable, the host can use it too.
   std::size_t bytes = 0;
+  bool managed = false;
 };
 
 // A module is destroyed only when none of its kernels is queued or running.
@@ -136,6 +137,13 @@ class Module {
 
 class LaunchObserver;  // See device/observer.h.
 
+// Another device's memory, to which this one has no access.
+struct ForeignMemory {
+  Address base = 0;
+  std::size_t bytes = 0;
+  int device = 0;
+};
+
 struct Launch {
   Kernel* kernel = nullptr;
   Dim3 grid{};
@@ -143,7 +151,24 @@ struct Launch {
   std::uint32_t dynamicSharedBytes = 0;
   void** arguments = nullptr;  // One pointer per parameter, valid only during the call.
   bool cooperative = false;    // All the blocks must run at once. The runtime has checked they fit.
+  std::vector<ForeignMemory> foreign;        // Among the arguments. Using it is a fault.
   std::shared_ptr<LaunchObserver> observer;  // Only the CPU device sets and reads it.
+};
+
+// A stream's write to, or wait for, an aligned word that is not pageable.
+struct ValueOperation {
+  // The waits are numbered as CUstreamWaitValue_flags are.
+  enum class Action : std::uint8_t {
+    WaitUntilAtLeast,
+    WaitUntilEqual,
+    WaitUntilAnd,
+    WaitUntilNor,
+    Write,
+  };
+  Action action = Action::Write;
+  Address address = 0;
+  std::uint64_t value = 0;
+  bool wide = false;  // 64 bits, and not 32.
 };
 
 // Runs on a thread of the device's, in stream order, and is told the sticky error. It runs exactly
@@ -158,6 +183,8 @@ struct Identity {
   std::size_t memoryBytes = 0;
   int driverVersion = 13000;
 };
+
+class VirtualMemory;  // See device/virtual_memory.h.
 
 class Device {
  public:
@@ -196,6 +223,7 @@ class Device {
   virtual Error registerHost(Address host, std::size_t bytes, bool readOnly, Address& mapped) = 0;
   virtual Error unregisterHost(Address host) = 0;
   virtual Error freeMemoryBytes(std::size_t& bytes) = 0;
+  virtual VirtualMemory& virtualMemory() = 0;
 
   virtual Error createStream(StreamOptions options, std::unique_ptr<Stream>& stream) = 0;
   virtual Error synchronizeStream(Stream* stream) = 0;
@@ -211,6 +239,8 @@ class Device {
   // The text need not outlive the call. A device that refuses it says why with report(), and
   // returns cudaErrorInvalidPtx.
   virtual Error loadModule(std::string_view ptx, std::unique_ptr<Module>& module) = 0;
+  // Whether that text may also be a cubin or a fatbinary of NVIDIA's.
+  [[nodiscard]] virtual bool runsMachineCode() const { return false; }
 
   // Work, which is queued on a stream.
   virtual Error launch(const Launch& launch, Stream* stream) = 0;
@@ -218,6 +248,7 @@ class Device {
   virtual Error fill(const Fill& fill, Stream* stream) = 0;
   virtual Error callHost(HostFunction function, Stream* stream) = 0;
   virtual Error runNative(const std::shared_ptr<const NativeWork>& work, Stream* stream) = 0;
+  virtual Error operateOnValue(const ValueOperation& operation, Stream* stream) = 0;
   virtual Error recordEvent(Event& event, Stream* stream) = 0;
   virtual Error waitForEvent(Event& event, Stream* stream) = 0;
 
@@ -232,15 +263,15 @@ class Device {
     return cudaSuccess;
   }
 
-  // A peer is another device of the same class. The defaults suit a device that has none.
-  virtual Error peerAttribute(cudaDeviceP2PAttr /*attribute*/, Device& /*peer*/, int& /*value*/) {
-    return cudaErrorInvalidDevice;
-  }
-  virtual Error setPeerAccess(Device& /*peer*/, bool /*enabled*/) { return cudaErrorInvalidDevice; }
+  // A peer is another device of the same class. The runtime knows which have access.
+  virtual Error peerAttribute(cudaDeviceP2PAttr attribute, Device& peer, int& value) = 0;
+  virtual Error setPeerAccess(Device& /*peer*/, bool /*enabled*/) { return cudaSuccess; }
 };
 
 // Writes "heddle: MESSAGE" as one line on stderr.
 void report(std::string_view message);
+// Makes the calling thread's reports go to the end of `log`, or with null to stderr again.
+void divertReports(std::string* log);
 
 // The path of a file in the folder of Heddle's libraries.
 std::string besideRuntime(const char* file);

@@ -36,6 +36,22 @@ enum class JitOption : int { ErrorLog = 5, ErrorLogBytes = 6 };
 
 enum class MemoryType : int { Host = 1, Unified = 4 };
 
+enum class PointerAttribute : int { IsManaged = 8 };
+
+using PhysicalHandle = std::uint64_t;
+
+// CUmemAllocationProp.
+struct PhysicalProperties {
+  cudaMemAllocationType type;
+  cudaMemAllocationHandleType handleTypes;
+  cudaMemLocation location;
+  void* forWindows = nullptr;
+  bool compressible;
+  bool forRdma;
+  std::uint16_t usage = 0;
+  std::uint32_t reserved = 0;
+};
+
 // CUDA_MEMCPY3D.
 struct Copy3D {
   struct Side {
@@ -84,6 +100,18 @@ struct Copy3D {
   F(cuMemHostRegister, "_v2", void*, std::size_t, unsigned) \
   F(cuMemHostUnregister, "", void*) \
   F(cuMemHostGetDevicePointer, "_v2", CUdeviceptr*, void*, unsigned) \
+  F(cuPointerGetAttribute, "", void*, PointerAttribute, CUdeviceptr) \
+  F(cuMemAddressReserve, "", CUdeviceptr*, std::size_t, std::size_t, CUdeviceptr, std::uint64_t) \
+  F(cuMemAddressFree, "", CUdeviceptr, std::size_t) \
+  F(cuMemCreate, "", PhysicalHandle*, std::size_t, const PhysicalProperties*, std::uint64_t) \
+  F(cuMemRelease, "", PhysicalHandle) \
+  F(cuMemExportToShareableHandle, "", int*, PhysicalHandle, cudaMemAllocationHandleType, \
+    std::uint64_t) \
+  F(cuMemImportFromShareableHandle, "", PhysicalHandle*, std::intptr_t, \
+    cudaMemAllocationHandleType) \
+  F(cuMemMap, "", CUdeviceptr, std::size_t, std::size_t, PhysicalHandle, std::uint64_t) \
+  F(cuMemUnmap, "", CUdeviceptr, std::size_t) \
+  F(cuMemSetAccess, "", CUdeviceptr, std::size_t, const cudaMemAccessDesc*, std::size_t) \
   F(cuMemPrefetchAsync, "_v2", CUdeviceptr, std::size_t, cudaMemLocation, unsigned, CUstream) \
   F(cuMemAdvise, "_v2", CUdeviceptr, std::size_t, cudaMemoryAdvise, cudaMemLocation) \
   F(cuMemcpyAsync, "", CUdeviceptr, CUdeviceptr, std::size_t, CUstream) \
@@ -100,6 +128,10 @@ struct Copy3D {
   F(cuStreamSynchronize, "", CUstream) \
   F(cuStreamQuery, "", CUstream) \
   F(cuStreamWaitEvent, "", CUstream, CUevent, unsigned) \
+  F(cuStreamWaitValue32, "_v2", CUstream, CUdeviceptr, std::uint32_t, unsigned) \
+  F(cuStreamWaitValue64, "_v2", CUstream, CUdeviceptr, std::uint64_t, unsigned) \
+  F(cuStreamWriteValue32, "_v2", CUstream, CUdeviceptr, std::uint32_t, unsigned) \
+  F(cuStreamWriteValue64, "_v2", CUstream, CUdeviceptr, std::uint64_t, unsigned) \
   F(cuStreamAddCallback, "", CUstream, CUstreamCallback, void*, unsigned) \
   F(cuEventCreate, "", CUevent*, unsigned) \
   F(cuEventDestroy, "_v2", CUevent) \

@@ -7,6 +7,7 @@
 #include "device/native_work.h"
 #include "gpu/driver.h"
 #include "gpu/gpu_module.h"
+#include "gpu/gpu_virtual_memory.h"
 #include "gpu/primary_context.h"
 
 namespace heddle::gpu {
@@ -132,6 +133,8 @@ class GpuDevice final : public device::Device {
     return context_.call(driver.cuMemGetInfo, &bytes, &total);
   }
 
+  device::VirtualMemory& virtualMemory() override { return *virtualMemory_; }
+
   Error createStream(device::StreamOptions options,
                      std::unique_ptr<device::Stream>& stream) override {
     CUstream handle = nullptr;
@@ -176,6 +179,8 @@ class GpuDevice final : public device::Device {
   Error loadModule(std::string_view ptx, std::unique_ptr<device::Module>& module) override {
     return gpu::loadModule(context_, ptx, module);
   }
+
+  [[nodiscard]] bool runsMachineCode() const override { return true; }
 
   Error launch(const device::Launch& launch, device::Stream* stream) override {
     return launchKernel(launch, handleOf(stream));
@@ -235,6 +240,18 @@ class GpuDevice final : public device::Device {
     return context_.call([] { return cudaSuccess; });
   }
 
+  Error operateOnValue(const device::ValueOperation& operation, device::Stream* stream) override {
+    const auto& [action, address, value, wide] = operation;
+    const bool writes = action == device::ValueOperation::Action::Write;
+    const unsigned flags = writes ? 0 : static_cast<unsigned>(action);
+    if (wide) {
+      return context_.call(writes ? driver.cuStreamWriteValue64 : driver.cuStreamWaitValue64,
+                           handleOf(stream), address, value, flags);
+    }
+    return context_.call(writes ? driver.cuStreamWriteValue32 : driver.cuStreamWaitValue32,
+                         handleOf(stream), address, value, flags);
+  }
+
   Error recordEvent(device::Event& event, device::Stream* stream) override {
     return context_.call(driver.cuEventRecord, GpuEvent::of(event), handleOf(stream));
   }
@@ -274,6 +291,7 @@ class GpuDevice final : public device::Device {
 
   CUdevice device_;
   PrimaryContext context_;
+  std::unique_ptr<device::VirtualMemory> virtualMemory_ = createVirtualMemory(device_);
 };
 
 int capabilityOf(const device::Device& gpu) {

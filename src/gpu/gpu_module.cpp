@@ -95,8 +95,13 @@ class GpuModule final : public device::Module {
   }
 
   Error findVariable(const std::string& name, device::Variable& variable) override {
-    return context_.call(driver.cuModuleGetGlobal, &variable.address, &variable.bytes, module_,
-                         name.c_str());
+    const Error error = context_.call(driver.cuModuleGetGlobal, &variable.address, &variable.bytes,
+                                      module_, name.c_str());
+    if (error == cudaErrorInvalidValue) return cudaErrorSymbolNotFound;  // It names a function.
+    unsigned managed = 0;
+    driver.cuPointerGetAttribute(&managed, PointerAttribute::IsManaged, variable.address);
+    variable.managed = managed != 0;
+    return error;
   }
 
  private:

@@ -37,6 +37,19 @@ bool AllocationTable::remove(Address base) {
   return true;
 }
 
+void AllocationTable::replace(const std::vector<Address>& stale,
+                              const std::vector<Allocation>& fresh) {
+  const std::scoped_lock lock(mutex_);
+  for (const Address base : stale) remove(base);
+  for (const Allocation& allocation : fresh) add(allocation);
+}
+
+void AllocationTable::setSyncsMemops(Address address, bool syncs) {
+  const std::scoped_lock lock(mutex_);
+  require(find(address).has_value());
+  byEnd_.upper_bound(address)->second.syncsMemops = syncs;
+}
+
 std::vector<Allocation> AllocationTable::removeIf(
     const std::function<bool(const Allocation&)>& unwanted) {
   std::vector<Allocation> removed;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "runtime/context_stack.h"
+#include "runtime/tables.h"
 
 namespace heddle::runtime {
 
@@ -32,6 +33,10 @@ struct Allocation {
   bool isVariable = false;    // It belongs to a module.
   std::shared_ptr<Pool> pool;
   Owner owner = currentOwner();
+  bool isMapping = false;  // A run of mappings from cuMemMap.
+  bool isReadOnly = false;
+  bool syncsMemops = false;  // A pointer attribute, which is only kept.
+  std::uintptr_t id = nextHandleNumber();
 
   [[nodiscard]] bool isOnHost() const {
     return kind == MemoryKind::Pinned || kind == MemoryKind::Registered;
@@ -51,10 +56,13 @@ class AllocationTable {
   [[nodiscard]] std::optional<Allocation> find(Address address, std::size_t bytes = 1) const;
   // Returns false if none starts there, as when another thread was first.
   bool remove(Address base);
+  // In one step, so that no thread finds a gap. `stale` gives the bases of those to remove.
+  void replace(const std::vector<Address>& stale, const std::vector<Allocation>& fresh);
+  void setSyncsMemops(Address address, bool syncs);
   std::vector<Allocation> removeIf(const std::function<bool(const Allocation&)>& unwanted);
 
  private:
-  mutable std::mutex mutex_;
+  mutable std::recursive_mutex mutex_;
   std::map<Address, Allocation> byEnd_;
 };
 

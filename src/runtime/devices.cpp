@@ -8,6 +8,8 @@
 #include <tuple>
 
 #include "runtime/memory.h"
+#include "runtime/modules.h"
+#include "runtime/peers.h"
 #include "runtime/platform.h"
 #include "runtime/pools.h"
 #include "runtime/programs.h"
@@ -90,7 +92,9 @@ void resetDevice(Context& context) {
   destroyPools(context);
   releaseMemory(context);
   destroyStreamsAndEvents(context);
+  unloadModules(context);
   unloadPrograms(context);
+  forgetPeers(context);
   context.reset();
   bindManagedVariables(context);
 }
@@ -99,23 +103,7 @@ void releaseOwnedBy(Context& context, Owner owner) {
   std::ignore = context.device().synchronize();
   releaseMemory(context, owner);
   destroyStreamsAndEvents(context, owner);
-}
-
-int peerAttribute(cudaDeviceP2PAttr attribute, Context& context, Context& peer) {
-  require(&context != &peer, cudaErrorInvalidDevice);
-  int value = 0;
-  context.check(context.device().peerAttribute(attribute, peer.device(), value));
-  return value;
-}
-
-bool canAccessPeer(Context& context, Context& peer) {
-  return &context != &peer && peerAttribute(cudaDevP2PAttrAccessSupported, context, peer) != 0;
-}
-
-void setPeerAccess(Context& context, Context& peer, bool enabled) {
-  require(canAccessPeer(context, peer),
-          enabled ? cudaErrorPeerAccessUnsupported : cudaErrorPeerAccessNotEnabled);
-  context.check(context.use().setPeerAccess(peer.device(), enabled));
+  unloadModules(context, owner);
 }
 
 }  // namespace heddle::runtime

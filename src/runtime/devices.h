@@ -1,4 +1,4 @@
-// Operations on a whole device: describing it, waiting for it, resetting it, and its peers.
+// Operations on a whole device: describing it, waiting for it, and resetting it.
 #pragma once
 
 #include <span>
@@ -23,9 +23,5 @@ void synchronizeDevice(Context& context);
 void resetDevice(Context& context);
 // Frees what one context made, on a device that others go on using.
 void releaseOwnedBy(Context& context, Owner owner);
-
-int peerAttribute(cudaDeviceP2PAttr attribute, Context& context, Context& peer);
-bool canAccessPeer(Context& context, Context& peer);
-void setPeerAccess(Context& context, Context& peer, bool enabled);
 
 }  // namespace heddle::runtime

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "device/observer.h"
+#include "runtime/peers.h"
 #include "runtime/platform.h"
 #include "runtime/programs.h"
 
@@ -47,17 +48,17 @@ void launch(const void* stub, const LaunchShape& shape, void** arguments, Stream
   require(&context == &currentContext(), cudaErrorInvalidResourceHandle);
   const BoundKernel kernel = findKernel(context, stub);
   const device::KernelTraits& traits = kernel.native.traits();
-  const device::Launch work = {
-      .kernel = &kernel.native,
-      .grid = checkedDimensions(shape.grid, context.launchLimits().grid),
-      .block = checkedDimensions(shape.block, context.launchLimits().block),
-      .dynamicSharedBytes = static_cast<std::uint32_t>(shape.sharedBytes),
-      .arguments = arguments,
-      .cooperative = shape.cooperative};
+  device::Launch work = {.kernel = &kernel.native,
+                         .grid = checkedDimensions(shape.grid, context.launchLimits().grid),
+                         .block = checkedDimensions(shape.block, context.launchLimits().block),
+                         .dynamicSharedBytes = static_cast<std::uint32_t>(shape.sharedBytes),
+                         .arguments = arguments,
+                         .cooperative = shape.cooperative};
   const auto threads = static_cast<int>(volumeOf(work.block));
   require(threads <= traits.maxThreadsPerBlock);
   require(allowsShared(kernel, shape.sharedBytes));
   require(arguments != nullptr || traits.parameters.empty());
+  work.foreign = findForeignMemory(context, work);
   if (shape.cooperative) {
     const std::uint64_t resident = countResidentBlocks(stub, threads, shape.sharedBytes, 0) *
                                    context.attribute(cudaDevAttrMultiProcessorCount);

@@ -124,7 +124,7 @@ void registerHost(void* pointer, std::size_t bytes, unsigned flags) {
 Allocation findFreeable(const void* pointer) {
   device::tell(&device::Observer::askedToFree, addressOf(pointer), false);
   Allocation allocation = findStart(pointer);
-  require(!allocation.isOnHost() && !allocation.isVariable);
+  require(!allocation.isOnHost() && !allocation.isVariable && !allocation.isMapping);
   return allocation;
 }
 
@@ -155,7 +155,7 @@ void unregisterHost(void* pointer) {
 void releaseMemory(Context& context, std::optional<Owner> owner) {
   // Variables and pools outlive any one context.
   const auto ends = [&](const Allocation& allocation) {
-    return allocation.context == &context &&
+    return allocation.context == &context && !allocation.isMapping &&
            (!owner || (allocation.owner == *owner && !allocation.isVariable && !allocation.pool));
   };
   for (const Allocation& allocation : table().removeIf(ends)) {

@@ -3,8 +3,12 @@
 
 #include "runtime/platform.h"
 
+#include <algorithm>
+#include <charconv>
 #include <cstdlib>
 #include <deque>
+#include <optional>
+#include <sstream>
 #include <string>
 
 #include "cpu/cpu_device.h"
@@ -15,8 +19,43 @@
 namespace heddle::runtime {
 namespace {
 
-struct Cpu {
-  std::unique_ptr<device::Device> device = cpu::createDevice();
+// Nothing unless all of the text is a number below the limit.
+std::optional<int> parseNumber(std::string_view text, int limit) {
+  int number = -1;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (end != text.data() + text.size() || number < 0 || number >= limit) return std::nullopt;
+  return number;
+}
+
+// CUDA_VISIBLE_DEVICES usually speaks of real GPUs, so it selects among CPU devices only when those
+// were asked for. As for GPUs, the list ends at its first entry that names no further device.
+std::vector<int> visibleCpuDevices() {
+  const char* wanted = std::getenv("HEDDLE_DEVICE_COUNT");
+  if (wanted == nullptr || *wanted == '\0') return {0};
+  const int count = parseNumber(wanted, cpu::kMostDevices + 1).value_or(0);
+  if (count == 0) {
+    device::report(std::string("HEDDLE_DEVICE_COUNT is '") + wanted +
+                   "', but must be a number from 1 to " + std::to_string(cpu::kMostDevices));
+  }
+  std::vector<int> numbers;
+  if (const char* visible = std::getenv("CUDA_VISIBLE_DEVICES")) {
+    std::istringstream list(visible);
+    for (std::string entry; std::getline(list >> std::ws, entry, ',');) {
+      const std::optional<int> number = parseNumber(entry, count);
+      if (!number || std::ranges::count(numbers, *number) != 0) break;
+      numbers.push_back(*number);
+    }
+  } else {
+    for (int number = 0; number < count; ++number) numbers.push_back(number);
+  }
+  return numbers;
+}
+
+struct Cpus {
+  Cpus() {
+    for (const int number : visibleCpuDevices()) devices.push_back(cpu::createDevice(number));
+  }
+  std::vector<std::unique_ptr<device::Device>> devices;
 };
 
 struct Gpus {
@@ -48,7 +87,9 @@ class Platform {
  private:
   void add(device::Device& device) { contexts.emplace_back(device, contexts.size()); }
 
-  void addCpu() { add(*immortal<Cpu>().device); }
+  void addCpu() {
+    for (const auto& device : immortal<Cpus>().devices) add(*device);
+  }
 
   const gpu::Discovery& addGpus() {
     const gpu::Discovery& found = immortal<Gpus>().found;
@@ -82,7 +123,8 @@ int driverVersion() {
 void requireInitialised() { require(initialised, cudaErrorInitializationError); }
 
 std::vector<KnownDevice> listAllDevices() {
-  std::vector<KnownDevice> known = {{"cpu", immortal<Cpu>().device.get(), -1}};
+  std::vector<KnownDevice> known;
+  for (const auto& device : immortal<Cpus>().devices) known.push_back({"cpu", device.get(), -1});
   for (const auto& device : immortal<Gpus>().found.devices) {
     known.push_back({"gpu", device.get(), -1});
   }

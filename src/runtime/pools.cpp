@@ -13,6 +13,7 @@
 
 #include "device/observer.h"
 #include "runtime/memory.h"
+#include "runtime/peers.h"
 #include "runtime/platform.h"
 #include "runtime/tables.h"
 
@@ -118,6 +119,9 @@ class Pool {
     heir.idle_.merge(idle_);
     destroyed_ = true;
   }
+
+  // A bit for each device's number.
+  std::atomic<std::uint64_t> peers = 0;
 
   [[nodiscard]] bool isDestroyed() const { return destroyed_; }
 
@@ -275,15 +279,21 @@ void setPoolAttribute(cudaMemPool_t handle, cudaMemPoolAttr attribute, const voi
 cudaMemAccessFlags poolAccess(cudaMemPool_t handle, cudaMemLocation location) {
   const auto pool = findPool(handle);
   require(location.type == cudaMemLocationTypeDevice);
-  return &contextAt(location.id) == &pool->context() ? cudaMemAccessFlagsProtReadWrite
-                                                     : cudaMemAccessFlagsProtNone;
+  return isOpenTo(*pool, contextAt(location.id)) ? cudaMemAccessFlagsProtReadWrite
+                                                 : cudaMemAccessFlagsProtNone;
 }
 
 void setPoolAccess(cudaMemPool_t handle, const cudaMemAccessDesc& grant) {
   const cudaMemAccessFlags access = poolAccess(handle, grant.location);
   if (grant.flags == access) return;
-  require(access == cudaMemAccessFlagsProtNone, cudaErrorInvalidDevice);
-  failUnsupported("access to a pool from another GPU");
+  const auto pool = findPool(handle);
+  connectPeer(contextAt(grant.location.id), pool->context());
+  if (grant.flags == cudaMemAccessFlagsProtRead) failUnsupported("read-only access to a pool");
+  pool->peers ^= std::uint64_t{1} << grant.location.id;
+}
+
+bool isOpenTo(const Pool& pool, const Context& context) {
+  return &context == &pool.context() || (pool.peers >> context.number() & 1) != 0;
 }
 
 void* allocateInOrder(cudaMemPool_t handle, std::size_t bytes, Stream& stream) {

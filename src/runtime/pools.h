@@ -17,9 +17,9 @@ void destroyPool(cudaMemPool_t handle);
 void trimPool(cudaMemPool_t handle, std::size_t keptBytes);
 void getPoolAttribute(cudaMemPool_t handle, cudaMemPoolAttr attribute, void* value);
 void setPoolAttribute(cudaMemPool_t handle, cudaMemPoolAttr attribute, const void* value);
-// Only a pool's own device has access to it.
 cudaMemAccessFlags poolAccess(cudaMemPool_t handle, cudaMemLocation location);
 void setPoolAccess(cudaMemPool_t handle, const cudaMemAccessDesc& grant);
+bool isOpenTo(const Pool& pool, const Context& context);
 
 void* allocateInOrder(cudaMemPool_t handle, std::size_t bytes, Stream& stream);
 void freeInOrder(void* pointer, Stream& stream);

@@ -51,13 +51,21 @@ class Program : public std::enable_shared_from_this<Program> {
   explicit Program(const ptx::ContainerHandle& container) : container_(container) {}
 
   void addKernel(const void* stub, const char* name) {
+    const std::scoped_lock lock(mutex_);
     immortal<KernelTable>().insert(stub, share(kernels_.emplace_back(*this, stub, name)));
   }
 
   void addVariable(const void* shadow, const char* name, void** managedPointer) {
+    const std::scoped_lock lock(mutex_);
     VariableRecord& record = variables_.emplace_back(*this, name, managedPointer, shadow);
     if (managedPointer == nullptr) immortal<VariableTable>().insert(shadow, share(record));
     hasManagedVariables_ = hasManagedVariables_ || managedPointer != nullptr;
+    for (auto& [context, loaded] : modules_) place(contextAt(context->number()), loaded, record);
+  }
+
+  device::Module& moduleOn(Context& context) {
+    const std::scoped_lock lock(mutex_);
+    return *load(context).module;
   }
 
   // Another library may have registered the same inline kernel or variable first.
@@ -154,18 +162,20 @@ class Program : public std::enable_shared_from_this<Program> {
   Loaded& load(Context& context) {
     if (const auto found = modules_.find(&context); found != modules_.end()) return found->second;
     if (hasManagedVariables_ && context.number() != kManagedDevice) {
-      failUnsupported("using a file with __managed__ variables on a second GPU");
+      failUnsupported("using a file with __managed__ variables on a second device");
     }
     Loaded loaded = {.module = loadModule(context)};
-    for (VariableRecord& record : variables_) {
-      device::Variable variable;
-      const device::Error error = loaded.module->findVariable(record.name, variable);
-      if (error == cudaErrorSymbolNotFound) continue;  // Declared extern, and never used.
-      context.check(error);
-      loaded.variables.emplace(&record, variable);
-      publish(context, record, variable);
-    }
+    for (VariableRecord& record : variables_) place(context, loaded, record);
     return modules_.emplace(&context, std::move(loaded)).first->second;
+  }
+
+  void place(Context& context, Loaded& loaded, VariableRecord& record) {
+    device::Variable variable;
+    const device::Error error = loaded.module->findVariable(record.name, variable);
+    if (error == cudaErrorSymbolNotFound) return;  // Declared extern, and never used.
+    context.check(error);
+    loaded.variables.emplace(&record, variable);
+    publish(context, record, variable);
   }
 
   // A refusal is remembered, so that its reason is printed once.
@@ -185,7 +195,7 @@ class Program : public std::enable_shared_from_this<Program> {
   }
 
   void publish(Context& context, VariableRecord& record, device::Variable variable) {
-    const bool managed = record.managedPointer != nullptr;
+    const bool managed = variable.managed || record.managedPointer != nullptr;
     if (variable.bytes > 0) {
       AllocationTable::instance().add({.base = variable.address,
                                        .bytes = variable.bytes,
@@ -193,7 +203,7 @@ class Program : public std::enable_shared_from_this<Program> {
                                        .context = &context,
                                        .isVariable = true});
     }
-    if (!managed) return;
+    if (record.managedPointer == nullptr) return;
     record.symbol = *record.managedPointer = pointerTo(variable.address);
     immortal<VariableTable>().insert(record.symbol, share(record));
   }
@@ -246,6 +256,11 @@ void unregisterProgram(Program& program) {
   auto& unregistered = immortal<UnregisteredPrograms>();
   const std::scoped_lock lock(unregistered.mutex);
   if (program.isLoaded() || owner.use_count() > 1) unregistered.programs.push_back(owner);
+}
+
+device::Module& moduleOf(Context& context, Program& program) {
+  context.use();
+  return program.moduleOn(context);
 }
 
 BoundKernel findKernel(Context& context, const void* stub) {

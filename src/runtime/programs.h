@@ -29,6 +29,9 @@ void finishRegistration(Program& program);
 // Called by dlclose and by exit. It does not wait for the program's kernels.
 void unregisterProgram(Program& program);
 
+// For a program that was loaded by name: its kernels and variables are registered once found here.
+device::Module& moduleOf(Context& context, Program& program);
+
 // One kernel on one device. What a program sets here outlives a reset, as on a GPU.
 struct KernelState {
   std::atomic<device::Kernel*> native = nullptr;

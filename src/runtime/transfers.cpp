@@ -33,7 +33,7 @@ void requireInside(const cudaPitchedPtr& memory, cudaPos position, cudaExtent ex
 }
 
 device::Place locate(const cudaPitchedPtr& memory, cudaPos position, cudaExtent extent,
-                     cudaError_t badPitch) {
+                     cudaError_t badPitch, bool written = true) {
   require(memory.ptr != nullptr);
   requireInside(memory, position, extent, badPitch);
   const auto addressAt = [&](cudaPos at) {
@@ -49,6 +49,7 @@ device::Place locate(const cudaPitchedPtr& memory, cudaPos position, cudaExtent 
 
   if (const auto allocation = AllocationTable::instance().find(place.address)) {
     require(allocation->holds(place.address, end - place.address));
+    require(!written || !allocation->isReadOnly);
     place.kind = allocation->kind;
   }
   return place;
@@ -99,7 +100,8 @@ void copyBox(const cudaMemcpy3DParms& copy, Order order) {
   device::tell(&device::Observer::askedToCopy, copy);
   device::Copy work = {
       .to = locate(copy.dstPtr, copy.dstPos, copy.extent, cudaErrorInvalidPitchValue),
-      .from = locate(copy.srcPtr, copy.srcPos, copy.extent, cudaErrorInvalidPitchValue),
+      .from = locate(copy.srcPtr, copy.srcPos, copy.extent, cudaErrorInvalidPitchValue,
+                     /*written=*/false),
       .extent = {copy.extent.width, copy.extent.height, copy.extent.depth}};
   const bool toDevice = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
   const bool fromDevice = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;

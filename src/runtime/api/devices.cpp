@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "runtime/device_list.h"
+#include "runtime/peers.h"
 #include "runtime/platform.h"
 #include "runtime/streams.h"
 
