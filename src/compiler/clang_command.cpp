@@ -14,6 +14,8 @@
 #include <llvm/Support/xxhash.h>
 #include <llvm/TargetParser/Host.h>
 
+#include <functional>
+
 #include "compiler/failure.h"
 #include "compiler/installation.h"
 
@@ -55,6 +57,9 @@ const Strings kTolerance = {
     "-Wno-invalid-constexpr",
     "-Wno-invalid-source-encoding",
     "-Wno-vla-cxx-extension",
+    "-Wno-dynamic-exception-spec",
+    "-Wno-increment-bool",
+    "-Wno-unknown-pragmas",
     "-Wno-unknown-warning-option",
     "-Wno-unknown-cuda-version",
     "-Wno-cuda-compat",
@@ -69,6 +74,26 @@ const Strings kTolerance = {
     "-Wno-error=incompatible-function-pointer-types",
 };
 
+// Flags that tune GCC's optimiser and that Clang rejects. Also -Werror, since a project that is
+// clean under GCC's warnings need not be under Clang's, which see its kernels as well.
+bool isForGccOnly(StringRef flag) {
+  static constexpr std::array kPrefixes = {"tree-",
+                                           "ipa-",
+                                           "graphite",
+                                           "loop-",
+                                           "sched",
+                                           "gcse",
+                                           "opt-info",
+                                           "gnu-unique",
+                                           "split-loops",
+                                           "vect-cost-model",
+                                           "predictive-commoning",
+                                           "concepts"};
+  if (flag == "-Werror") return true;
+  if (!flag.consume_front("-fno-") && !flag.consume_front("-f")) return false;
+  return llvm::any_of(kPrefixes, [&](StringRef start) { return flag.starts_with(start); });
+}
+
 // The device pass must see the same declarations as the host pass, so it gets the host's flags,
 // except those that only steer the host's code generation.
 bool concernsDevice(StringRef hostFlag) {
@@ -80,7 +105,8 @@ bool concernsDevice(StringRef hostFlag) {
   if (llvm::any_of(kLanguageFlags, [&](StringRef start) { return hostFlag.starts_with(start); })) {
     return true;
   }
-  return llvm::none_of(std::array{"-f", "-O", "-g", "-p", "-v", "--coverage"},
+  if (hostFlag.starts_with("-Wp,")) return true;
+  return llvm::none_of(std::array{"-W", "-f", "-O", "-g", "-p", "-v", "--coverage"},
                        [&](StringRef start) { return hostFlag.starts_with(start); });
 }
 
@@ -128,7 +154,8 @@ Strings hostFlags(const Options& options, Pass pass) {
   if (pass == Pass::Host) flags.emplace_back("--cuda-host-only");
   if (options.shared) flags.emplace_back("-fPIC");
   for (const std::string& flag : options.hostFlags) {
-    if (pass != Pass::C || !StringRef(flag).contains("++")) flags.push_back(flag);
+    if (isForGccOnly(flag) || (pass == Pass::C && StringRef(flag).contains("++"))) continue;
+    flags.push_back(flag);
   }
   return flags;
 }
@@ -164,7 +191,8 @@ llvm::Expected<Strings> frontEndArguments(const Options& options, Pass pass,
 
 llvm::Expected<Strings> linkerCommand(const Strings& driverArguments) {
   Strings arguments = {"--driver-mode=g++", "-fuse-ld=lld", "--ld-path=" HEDDLE_LINKER_PATH};
-  add(arguments, driverArguments);
+  llvm::append_range(arguments,
+                     llvm::make_filter_range(driverArguments, std::not_fn(isForGccOnly)));
   return expand(arguments);
 }
 

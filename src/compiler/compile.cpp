@@ -98,18 +98,42 @@ void compileToGoal(const Options& options, const Input& source, Report& report) 
   }
 }
 
+long countDiagnostics(const Report& report, llvm::StringRef words) {
+  return llvm::count_if(report.diagnostics,
+                        [&](llvm::StringRef text) { return text.contains(words); });
+}
+
+// Changes the options to suit what the attempt revealed. Returns whether another is worthwhile.
+bool learnFrom(const Report& attempt, Options& options) {
+  // Clang stops after 20 errors, so a long source can need several rounds.
+  constexpr std::size_t kMostRounds = 12;
+  // Older projects ask for C++11 or C++14, which the Thrust of their day accepted.
+  if (countDiagnostics(attempt, "CCCL 3 needs C++17") != 0) {
+    const std::string newer = Options().standard;
+    return std::exchange(options.standard, newer) != newer;
+  }
+  if (attempt.mends.empty() || options.mends.size() == kMostRounds ||
+      llvm::is_contained(options.mends, attempt.mends)) {
+    return false;
+  }
+  options.mends.push_back(attempt.mends);
+  return true;
+}
+
 }  // namespace
 
 void compileSource(const Options& options, const Input& source, Report& report) {
   compileToGoal(options, source, report);
-  // Older projects ask for C++11 or C++14, which the Thrust of their day accepted.
-  if (llvm::any_of(report.diagnostics, [](llvm::StringRef text) {
-        return text.contains("error: \"CCCL 3 needs C++17\"");
-      })) {
-    Options newer = options;
-    newer.standard = Options().standard;
-    report = {};
-    compileToGoal(newer, source, report);
+  Options adjusted = options;
+  for (Report attempt = report; attempt.failed && learnFrom(attempt, adjusted);) {
+    attempt = Task("compiling " + source.text, [&](Report& result) {
+                compileToGoal(adjusted, source, result);
+              }).wait();
+    // Mends that cure nothing would only obscure the errors.
+    if (adjusted.mends.empty() ||
+        countDiagnostics(attempt, "error: ") < countDiagnostics(report, "error: ")) {
+      report = attempt;
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticSema.h>
+#include <clang/Frontend/CompilerInstance.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 
@@ -99,9 +100,7 @@ std::string helpFor(const clang::Diagnostic& diagnostic) {
     case clang::diag::err_no_member_template_suggest:
     case clang::diag::err_typename_nested_not_found: return helpForUnknownMember(diagnostic);
     case clang::diag::err_variable_object_no_init:
-      return "declare the array without an initialiser, then clear it with memset";
-    case clang::diag::err_typecheck_pointer_arith_void_type:
-      return "cast the pointer to char* to count in bytes";
+      return "declare the array without an initialiser, then set its elements";
     case clang::diag::err_ref_bad_target:
     case clang::diag::note_ovl_candidate_bad_target:
       return "kernels call __device__ functions and host code calls plain ones; mark a function "
@@ -114,9 +113,9 @@ std::string helpFor(const clang::Diagnostic& diagnostic) {
 
 }  // namespace
 
-DiagnosticCollector::DiagnosticCollector(clang::DiagnosticOptions& options, Report& report)
-    : report_(report), printer_(stream_, options) {
-  stream_.enable_colors(options.ShowColors);
+DiagnosticCollector::DiagnosticCollector(clang::CompilerInstance& compiler, Report& report)
+    : report_(report), mender_(compiler, report), printer_(stream_, compiler.getDiagnosticOpts()) {
+  stream_.enable_colors(compiler.getDiagnosticOpts().ShowColors);
 }
 
 void DiagnosticCollector::BeginSourceFile(const clang::LangOptions& language,
@@ -140,6 +139,7 @@ void DiagnosticCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level level
   if (!help.empty() && !llvm::StringRef(report_.diagnostics.back()).contains(help))
     text_ += "help: " + help + "\n";
   report_.diagnostics.back() += std::exchange(text_, {});
+  mender_.consider(level, diagnostic);
   report_.failed |= level >= clang::DiagnosticsEngine::Error;
 }
 

@@ -3,13 +3,13 @@
 
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 
-#include "compiler/task.h"
+#include "compiler/mends.h"
 
 namespace heddle::compiler {
 
 class DiagnosticCollector : public clang::DiagnosticConsumer {
  public:
-  DiagnosticCollector(clang::DiagnosticOptions& options, Report& report);
+  DiagnosticCollector(clang::CompilerInstance& compiler, Report& report);
 
   void BeginSourceFile(const clang::LangOptions& language,
                        const clang::Preprocessor* preprocessor) override;
@@ -19,6 +19,7 @@ class DiagnosticCollector : public clang::DiagnosticConsumer {
 
  private:
   Report& report_;
+  Mender mender_;
   std::string text_;
   llvm::raw_string_ostream stream_{text_};
   clang::TextDiagnosticPrinter printer_;

@@ -13,8 +13,12 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/ExternalSemaSource.h>
 #include <clang/Sema/ParsedAttr.h>
+#include <clang/Sema/ScopeInfo.h>
 #include <clang/Sema/Sema.h>
+#include <clang/Sema/SemaCUDA.h>
 #include <clang/Sema/SemaConsumer.h>
+
+#include "compiler/mends.h"
 
 namespace heddle::compiler {
 namespace {
@@ -45,6 +49,11 @@ bool isOnHost(const FunctionDecl& function) {
 
 bool isDeviceVariable(const clang::VarDecl& variable) {
   return variable.hasAttr<CUDADeviceAttr>() || variable.hasAttr<clang::CUDAConstantAttr>();
+}
+
+bool isLenient(const FunctionDecl& function) {
+  return llvm::any_of(function.specific_attrs<clang::AnnotateAttr>(),
+                      [](const auto* note) { return note->getAnnotation() == kLenientAnnotation; });
 }
 
 FunctionDecl* findEarlierDeclaration(Sema& sema, FunctionDecl& function) {
@@ -97,8 +106,9 @@ void freeDefaultedMember(Sema& sema, FunctionDecl& function) {
 // caller is inline and so might never be needed. Without relocatable code, any function may be.
 void deferWrongSideCalls(Sema& sema, FunctionDecl& function) {
   const clang::LangOptions& language = sema.getLangOpts();
-  if (language.CUDAIsDevice && !language.GPURelocatableDeviceCode &&
-      function.hasAttr<CUDAHostAttr>() && function.hasAttr<CUDADeviceAttr>()) {
+  const bool mayDefer =
+      language.CUDAIsDevice ? !language.GPURelocatableDeviceCode : isLenient(function);
+  if (mayDefer && function.hasAttr<CUDAHostAttr>() && function.hasAttr<CUDADeviceAttr>()) {
     function.setImplicitlyInline();
   }
 }
@@ -136,6 +146,16 @@ void settleName(Sema& sema, const clang::VarDecl& variable) {
   }
 }
 
+// In device code, a later `case` may jump past `int x = 1;`. Clang checks no jumps in a function
+// that it believes incomplete.
+void allowJumpPast(Sema& sema, const clang::VarDecl& variable) {
+  clang::sema::FunctionScopeInfo* scope = sema.getCurFunction();
+  if (scope != nullptr && variable.isLocalVarDecl() && !scope->SwitchStack.empty() &&
+      sema.CUDA().CurrentTarget() != clang::CUDAFunctionTarget::Host) {
+    scope->setHasDroppedStmt();
+  }
+}
+
 class DialectAttribute : public clang::ParsedAttrInfo {
  public:
   DialectAttribute() {
@@ -152,6 +172,7 @@ class DialectAttribute : public clang::ParsedAttrInfo {
       leaveUninitialised(sema, *variable);
     } else if (variable != nullptr) {
       settleName(sema, *variable);
+      allowJumpPast(sema, *variable);
     }
     if (function != nullptr && !sema.getSourceManager().isInSystemHeader(function->getLocation())) {
       freeDefaultedMember(sema, *function);
@@ -212,7 +233,7 @@ class EndOfUnit : public clang::ExternalSemaSource {
     const bool onDevice = sema_.getLangOpts().CUDAIsDevice;
     for (auto& [caller, diagnostics] : sema_.DeviceDeferredDiags) {
       const FunctionDecl* function = caller;
-      if (!isOnHost(*function) || !isOnDevice(*function)) continue;
+      if (!isOnHost(*function) || !isOnDevice(*function) || isLenient(*function)) continue;
       if (!onDevice && !function->isTemplateInstantiation()) continue;
       for (auto& [location, diagnostic] : diagnostics) {
         if (diagnostic.getDiagID() != clang::diag::err_ref_bad_target) continue;

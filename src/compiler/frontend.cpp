@@ -163,8 +163,8 @@ llvm::Error Frontend::configure(const Strings& arguments) {
 
 void Frontend::execute(clang::FrontendAction& action) {
   compiler_->createVirtualFileSystem(llvm::makeIntrusiveRefCnt<SourceFiles>(
-      searchDirectories(/*system=*/true), isCuda(pass_), report_));
-  compiler_->createDiagnostics(new DiagnosticCollector(compiler_->getDiagnosticOpts(), report_));
+      searchDirectories(/*system=*/true), isCuda(pass_), options_.mends, report_));
+  compiler_->createDiagnostics(new DiagnosticCollector(*compiler_, report_));
   compiler_->setVerboseOutputStream(llvm::nulls());
   if (!compiler_->ExecuteAction(action)) report_.failed = true;
 }

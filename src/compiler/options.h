@@ -75,8 +75,9 @@ struct Options {
   std::string containerExtension = ".fatbin";
 
   std::string standard = "gnu++17";
-  Strings preprocessorFlags;  // In Clang's spelling, for every pass.
-  Strings cudaMacros;         // Defined in CUDA sources only.
+  Strings preprocessorFlags;   // In Clang's spelling, for every pass.
+  Strings cudaMacros;          // Defined in CUDA sources only.
+  std::vector<Strings> mends;  // The edits from each failed attempt at a source; see mends.h.
   Strings warningFlags;
   Strings hostFlags;
   DependencyOptions dependencies;

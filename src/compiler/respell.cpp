@@ -7,6 +7,7 @@
 //   __device__ __shared__ int total;                    __shared__ int total;
 //   extern __shared__ float tile[64];               __shared__ float tile[64];
 //   extern "C"__global__ void f();           extern "C" __global__ void f();
+//   __device__ Point() {}                    __host__ __device__ Point() {}
 //   main() {}                                int main() {}
 //   #pragma unroll, before no loop           an empty line
 #include "compiler/respell.h"
@@ -16,6 +17,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <vector>
 
@@ -174,6 +176,12 @@ bool lacksType(Tokens tokens, std::size_t at) {
   return tokens[lineStart] == "#" && tokens[lineStart + 1] != "endif";
 }
 
+// nvcc lets host code make an object whose __device__ constructor does nothing.
+bool startsEmptyConstructor(Tokens tokens) {
+  static constexpr std::array<StringRef, 4> kEnd = {"(", ")", "{", "}"};
+  return tokens.size() > 5 && std::ranges::equal(tokens.subspan(2, 4), kEnd);
+}
+
 void mend(Tokens tokens, std::size_t at, std::vector<Edit>& edits) {
   const StringRef previous = at > 0 ? tokens[at - 1] : "";
   const StringRef token = tokens[at];
@@ -184,6 +192,8 @@ void mend(Tokens tokens, std::size_t at, std::vector<Edit>& edits) {
     mendShared(tokens, at, edits);
   } else if (previous == "extern" && token.starts_with("\"C\"_")) {
     edits.push_back({token.take_front(3), "\"C\" "});
+  } else if (token == "__device__" && previous != "__host__" && startsEmptyConstructor(rest)) {
+    edits.push_back({token, "__host__ __device__"});
   } else if (token == "main" && lacksType(tokens, at)) {
     edits.push_back({token, "int main"});
   } else if (startsWithUnroll(rest)) {

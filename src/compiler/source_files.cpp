@@ -4,6 +4,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 
 #include "compiler/installation.h"
+#include "compiler/mends.h"
 #include "compiler/respell.h"
 
 namespace heddle::compiler {
@@ -32,10 +33,12 @@ class RespelledFile : public vfs::File {
 
 }  // namespace
 
-SourceFiles::SourceFiles(Strings systemDirectories, bool isCuda, Report& report)
+SourceFiles::SourceFiles(Strings systemDirectories, bool isCuda, std::vector<Strings> mends,
+                         Report& report)
     : ProxyFileSystem(vfs::getRealFileSystem()),
       systemDirectories_(std::move(systemDirectories)),
       isCuda_(isCuda),
+      mends_(std::move(mends)),
       report_(report) {}
 
 llvm::ErrorOr<vfs::Status> SourceFiles::status(const llvm::Twine& path) {
@@ -69,10 +72,15 @@ SourceFiles::Entry SourceFiles::examine(const std::string& path) {
   }
   if (!status->isRegularFile() || path.ends_with(".pch")) return {.status = *status};
   (isSystem ? report_.systemFiles : report_.userFiles).push_back(path);
-  if (isSystem || !isCuda_) return {.status = *status};
+  if (isSystem || (!isCuda_ && mends_.empty())) return {.status = *status};
 
   const auto original = llvm::MemoryBuffer::getFile(path);
-  auto text = original ? respell((*original)->getBuffer()) : std::nullopt;
+  if (!original) return {.status = *status};
+  const llvm::StringRef written = (*original)->getBuffer();
+  auto text = isCuda_ ? respell(written) : std::nullopt;
+  for (const Strings& round : mends_) {
+    if (auto mended = applyMends(round, path, text ? *text : written)) text = std::move(mended);
+  }
   if (!text) return {.status = *status};
   return {.status = vfs::Status::copyWithNewSize(*status, text->size()),
           .respelled = std::move(text)};

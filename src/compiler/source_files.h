@@ -8,11 +8,11 @@
 
 namespace heddle::compiler {
 
-// Hides NVIDIA's toolkit, respells the user's CUDA files, and notes in a report which files were
-// read and which were looked for in vain.
+// Hides NVIDIA's toolkit, respells and mends the user's files, and notes in a report which files
+// were read and which were looked for in vain.
 class SourceFiles : public llvm::vfs::ProxyFileSystem {
  public:
-  SourceFiles(Strings systemDirectories, bool isCuda, Report& report);
+  SourceFiles(Strings systemDirectories, bool isCuda, std::vector<Strings> mends, Report& report);
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override;
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override;
@@ -29,6 +29,7 @@ class SourceFiles : public llvm::vfs::ProxyFileSystem {
 
   Strings systemDirectories_;
   bool isCuda_;
+  std::vector<Strings> mends_;
   Report& report_;
   llvm::StringMap<Entry> entries_;
 };

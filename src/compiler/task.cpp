@@ -20,7 +20,7 @@ namespace heddle::compiler {
 namespace {
 
 constexpr std::array kLists = {&Report::diagnostics, &Report::userFiles, &Report::systemFiles,
-                               &Report::absentFiles, &Report::outputs};
+                               &Report::absentFiles, &Report::mends,     &Report::outputs};
 
 void send(const Report& report, int pipe) {
   llvm::raw_fd_ostream stream(pipe, /*shouldClose=*/true);

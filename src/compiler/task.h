@@ -19,6 +19,7 @@ struct Report {
   Strings userFiles;    // The source and the headers that it includes.
   Strings systemFiles;
   Strings absentFiles;  // Looked for in vain; if one appears, the result may change.
+  Strings mends;        // Edits that may cure the errors; see mends.h.
   Strings outputs;
 
   void addError(const llvm::Twine& message);

@@ -1,5 +1,6 @@
 heddle_script_tests()
 heddle_program_test(dialect.cu FLAGS -w)
+heddle_program_test(mends.cu FLAGS -w)
 heddle_program_test(tuning.cu)
 
 add_executable(container_test container_test.cpp)

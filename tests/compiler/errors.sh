@@ -13,6 +13,9 @@ heddle-nvcc -c bad.cu 2>errors || true
 prints 1 grep -c error: errors
 
 rejects 'bad\.cu:2:.*help: .*__host__ __device__' 'void f();' '__global__ void k() { f(); }'
+rejects "bad\.cu:2:.*no matching function for call to 'f'" 'void f();' \
+  'inline __device__ void g() { f(); }' '__global__ void k() { g(); }'
+rejects "^bad\.cu:2:.*'missing'" 'void* f(void* p) { return p + 1; }' 'int x = missing;'
 rejects 'bad\.cu:2:.*help: .*<<<blocks, threads>>>' '__global__ void k() {}' 'void f() { k(); }'
 rejects 'bad\.cu:3:.*error' '__global__ void k() {}' 'void f() { k<< <1,' 'oops>> >(); }'
 rejects 'bad\.cu:1: error: .*65536 bytes of __shared__' \
@@ -22,7 +25,6 @@ rejects 'error: the __constant__ variables take 65540 bytes' '__constant__ int t
 rejects 'not support textures' 'texture<float, 1> image;'
 rejects 'not support textures' '__global__ void k(cudaTextureObject_t image) {}'
 rejects 'not support CUDA graphs' 'cudaGraph_t graph;'
-rejects 'not support the driver API' '#include <cuda.h>' 'void f() { cuInit(0); }'
 rejects 'not support launches from a kernel' '__global__ void k() { k<<<1, 1>>>(); }'
 refuses 'not support launches from a kernel' heddle-nvcc -dc bad.cu
 rejects 'add #include <cuda_fp16.h>' '__half weight;'

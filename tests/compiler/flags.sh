@@ -13,7 +13,7 @@ accepted=(
   '-gencode arch=compute_90a,code=sm_90a' '--generate-code=arch=compute_20,code=[sm_20,compute_20]'
   '-gencode arch=compute_52,code=\"sm_52,compute_52\"' '-Xcompiler -Wall,-Wextra,-rdynamic'
   '--compiler-options -fno-strict-aliasing' -Xcompiler=-march=native '-Xlinker --as-needed'
-  '-forward-unknown-to-host-compiler -fPIC'
+  '-forward-unknown-to-host-compiler -fPIC' '-Xcompiler -fno-ipa-sra,-ftree-loop-distribution'
 )
 says ' -o a\.out' heddle-nvcc -dryrun ${accepted[@]} answer.cu
 

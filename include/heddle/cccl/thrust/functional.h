@@ -6,6 +6,8 @@
 #include_next <thrust/functional.h>
 
 #if THRUST_VERSION >= 300000
+#include <cuda/std/functional>
+
 THRUST_NAMESPACE_BEGIN
 namespace __heddle_removed {
 
