@@ -89,8 +89,6 @@ __HEDDLE_STREAM_API(cudaStreamGetAttribute, cudaStream_t stream, cudaStreamAttrI
                     cudaStreamAttrValue* value);
 __HEDDLE_STREAM_API(cudaStreamSetAttribute, cudaStream_t stream, cudaStreamAttrID attribute,
                     const cudaStreamAttrValue* value);
-__HEDDLE_STREAM_API(cudaStreamIsCapturing, cudaStream_t stream,
-                    enum cudaStreamCaptureStatus* status);
 
 /* Events. */
 __HEDDLE_API cudaError_t cudaEventCreate(cudaEvent_t* event);
@@ -230,5 +228,7 @@ __HEDDLE_API cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* share
 /* The compiler turns kernel<<<...>>>() into a call of this, and then of the kernel's host stub. */
 __HEDDLE_STREAM_API(__cudaPushCallConfiguration, dim3 grid, dim3 block,
                     size_t sharedBytes __HEDDLE_OR(0), cudaStream_t stream __HEDDLE_OR(0));
+
+#include "heddle/graph_api.h"
 
 #endif

@@ -94,23 +94,6 @@ enum cudaStreamCaptureStatus {
   cudaStreamCaptureStatusInvalidated
 };
 
-enum cudaGraphNodeType {
-  cudaGraphNodeTypeKernel,
-  cudaGraphNodeTypeMemcpy,
-  cudaGraphNodeTypeMemset,
-  cudaGraphNodeTypeHost,
-  cudaGraphNodeTypeGraph,
-  cudaGraphNodeTypeEmpty,
-  cudaGraphNodeTypeWaitEvent,
-  cudaGraphNodeTypeEventRecord,
-  cudaGraphNodeTypeExtSemaphoreSignal,
-  cudaGraphNodeTypeExtSemaphoreWait,
-  cudaGraphNodeTypeMemAlloc,
-  cudaGraphNodeTypeMemFree,
-  cudaGraphNodeTypeConditional = 13,
-  cudaGraphNodeTypeCount
-};
-
 /* Memory. */
 
 #define cudaHostAllocDefault 0x00
@@ -372,5 +355,7 @@ typedef struct cudaLaunchConfig_st {
 #define cudaStreamAttributeAccessPolicyWindow cudaLaunchAttributeAccessPolicyWindow
 #define cudaStreamAttributeSynchronizationPolicy cudaLaunchAttributeSynchronizationPolicy
 #define cudaStreamAttributePriority cudaLaunchAttributePriority
+
+#include "heddle/graph_types.h"
 
 #endif

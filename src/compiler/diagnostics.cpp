@@ -15,7 +15,6 @@ namespace {
 // The names, by prefix, of each part of CUDA that is declared in no header of Heddle's.
 constexpr auto kMissingFeatures = std::to_array<std::pair<llvm::StringRef, llvm::StringRef>>({
     {"graphics interoperability", "cudaGraphics cudaGL"},
-    {"CUDA graphs", "cudaGraph cudaStreamBeginCapture cudaStreamEndCapture cudaKernelNodeParams"},
     {"textures, surfaces and CUDA arrays",
      "tex1D tex2D tex3D texCubemap surf1D surf2D surf3D cudaTexture cudaSurface cudaResource "
      "cudaArray cudaMallocArray cudaMalloc3DArray cudaChannelFormat cudaCreateChannelDesc "

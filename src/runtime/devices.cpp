@@ -7,6 +7,8 @@
 #include <cstdio>
 #include <tuple>
 
+#include "runtime/graph/capture.h"
+#include "runtime/graph/executable.h"
 #include "runtime/memory.h"
 #include "runtime/modules.h"
 #include "runtime/peers.h"
@@ -82,6 +84,7 @@ std::size_t getLimit(Context& context, cudaLimit limit) {
 
 void synchronizeDevice(Context& context) {
   device::Device& device = context.use();
+  graph::requireNotCaptured(context);
   const auto unloaded = takeUnloadedModules(context);
   context.check(device.synchronize());
   trimPools(context);
@@ -89,6 +92,7 @@ void synchronizeDevice(Context& context) {
 
 void resetDevice(Context& context) {
   std::ignore = context.device().synchronize();  // A fault is no obstacle: the reset clears it.
+  graph::destroyGraphs(context);
   destroyPools(context);
   releaseMemory(context);
   destroyStreamsAndEvents(context);
@@ -101,6 +105,7 @@ void resetDevice(Context& context) {
 
 void releaseOwnedBy(Context& context, Owner owner) {
   std::ignore = context.device().synchronize();
+  graph::destroyGraphs(context, owner);
   releaseMemory(context, owner);
   destroyStreamsAndEvents(context, owner);
   unloadModules(context, owner);

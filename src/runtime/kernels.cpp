@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "device/observer.h"
+#include "runtime/graph/capture.h"
 #include "runtime/peers.h"
 #include "runtime/platform.h"
 #include "runtime/programs.h"
@@ -44,6 +45,7 @@ bool allowsShared(const BoundKernel& kernel, std::size_t bytes) {
 }  // namespace
 
 void launch(const void* stub, const LaunchShape& shape, void** arguments, Stream& stream) {
+  const graph::InvalidateOnFailure capture(stream);
   Context& context = stream.context();
   require(&context == &currentContext(), cudaErrorInvalidResourceHandle);
   const BoundKernel kernel = findKernel(context, stub);

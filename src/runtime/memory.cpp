@@ -7,6 +7,8 @@
 #include <tuple>
 
 #include "device/observer.h"
+#include "runtime/graph/blocks.h"
+#include "runtime/graph/capture.h"
 #include "runtime/platform.h"
 #include "runtime/pools.h"
 
@@ -19,6 +21,7 @@ AllocationTable& table() { return AllocationTable::instance(); }
 
 void* allocate(MemoryKind kind, std::size_t bytes, unsigned hostFlags = 0) {
   Context& context = currentContext();
+  graph::requireSafeForCaptures();
   if (bytes == 0) return nullptr;
   const Address base = allocateOnDevice(context, kind, bytes);
   table().add(
@@ -67,6 +70,7 @@ const device::Device* deviceAt(cudaMemLocation location) {
 // Freeing a null pointer is how programs start a device.
 void startDevice() {
   Context& context = currentContext();
+  graph::requireSafeForCaptures();
   context.check(context.use().start());
 }
 
@@ -130,7 +134,7 @@ Allocation findFreeable(const void* pointer) {
 
 void freeDevice(void* pointer) {
   startDevice();
-  if (pointer == nullptr) return;
+  if (pointer == nullptr || graph::freeBlock(pointer, nullptr)) return;
   const Allocation allocation = findFreeable(pointer);
   waitAndRelease(allocation);
   if (allocation.pool) noteFreed(allocation);

@@ -12,6 +12,8 @@
 #include <tuple>
 
 #include "device/observer.h"
+#include "runtime/graph/blocks.h"
+#include "runtime/graph/capture.h"
 #include "runtime/memory.h"
 #include "runtime/peers.h"
 #include "runtime/platform.h"
@@ -76,8 +78,7 @@ class Pool {
 
   // Takes in a block, from any pool or none, that the stream's queued work may still use.
   void keep(Address address, std::size_t blockBytes, const Stream& stream) {
-    IdleBlock block = {address, nullptr};
-    context_.check(context_.device().createEvent({.timed = false}, block.freed));
+    IdleBlock block = {address, createMarker(context_)};
     context_.check(context_.device().recordEvent(*block.freed, stream.native()));
     const std::scoped_lock lock(mutex_);
     idle_.emplace(Shelf{blockBytes, stream.id()}, std::move(block));
@@ -299,6 +300,9 @@ bool isOpenTo(const Pool& pool, const Context& context) {
 void* allocateInOrder(cudaMemPool_t handle, std::size_t bytes, Stream& stream) {
   const auto pool = findPool(handle);
   if (bytes == 0) return nullptr;
+  if (void* pointer = graph::captureAllocation(stream, bytes)) return pointer;
+  graph::requireNotCaptured(stream);
+  graph::requireSafeForCaptures();
   const Address base = pool->allocate(bytes, stream);
   AllocationTable::instance().add(
       {.base = base, .bytes = bytes, .context = &pool->context(), .pool = pool});
@@ -306,7 +310,9 @@ void* allocateInOrder(cudaMemPool_t handle, std::size_t bytes, Stream& stream) {
 }
 
 void freeInOrder(void* pointer, Stream& stream) {
-  if (pointer == nullptr) return;
+  if (pointer == nullptr || graph::captureFree(stream, pointer)) return;
+  graph::requireNotCaptured(stream);
+  if (graph::freeBlock(pointer, &stream)) return;
   const Allocation allocation = findFreeable(pointer);
   if (allocation.kind != MemoryKind::Device || allocation.context != &stream.context()) {
     stream.synchronize();

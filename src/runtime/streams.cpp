@@ -7,19 +7,12 @@
 #include <algorithm>
 #include <vector>
 
+#include "runtime/graph/capture.h"
 #include "runtime/platform.h"
 #include "runtime/tables.h"
 
 namespace heddle::runtime {
 namespace {
-
-struct Event {
-  Context& context;
-  std::unique_ptr<device::Event> native;
-  bool timed;
-  std::atomic<bool> recorded = false;
-  Owner owner = currentOwner();
-};
 
 using StreamTable = HandleTable<cudaStream_t, Stream>;
 using EventTable = HandleTable<cudaEvent_t, Event>;
@@ -58,19 +51,21 @@ class DefaultStreams {
 
 int clampPriority(int priority) { return std::clamp(priority, kGreatestPriority, kLeastPriority); }
 
-std::shared_ptr<Event> findEvent(cudaEvent_t handle) {
-  auto event = immortal<EventTable>().get(handle);
-  event->context.use();
+// For a call that asks whether an event is complete.
+std::shared_ptr<Event> findAwaitable(cudaEvent_t handle) {
+  auto event = findEvent(handle);
+  graph::requireNotCaptured(*event);
+  graph::requireSafeForCaptures();
   return event;
 }
 
-// The only flag for recording or waiting is "external", which needs a graph being captured.
-void requireNoEventFlags(unsigned flags) {
-  requireFlags(flags, cudaEventRecordExternal);
-  require(flags == 0, cudaErrorIllegalState);
-}
-
 }  // namespace
+
+void Event::record(device::Stream* stream) {
+  context.check(context.device().recordEvent(*native, stream));
+  recorded = true;
+  capturedAs = 0;
+}
 
 Stream::Stream(Context& context, std::unique_ptr<device::Stream> native, unsigned flags,
                int priority)
@@ -78,6 +73,8 @@ Stream::Stream(Context& context, std::unique_ptr<device::Stream> native, unsigne
   priority_.priority = priority;
   syncPolicy_.syncPolicy = cudaSyncPolicyAuto;
 }
+
+Stream::~Stream() { graph::leaveCapture(*this); }
 
 cudaStreamAttrValue& Stream::storageOf(cudaStreamAttrID name) {
   switch (name) {
@@ -99,23 +96,42 @@ void Stream::setAttribute(cudaStreamAttrID name, const cudaStreamAttrValue& valu
   priority_.priority = clampPriority(priority_.priority);
 }
 
-void Stream::submit(const Work& work) { issue(context_, work, native()); }
+device::Stream* Stream::native() const {
+  graph::requireNotCaptured(*this);
+  return native_.get();
+}
 
-void Stream::synchronize() { context_.check(context_.device().synchronizeStream(native())); }
+void Stream::submit(const Work& work) {
+  if (!graph::captureWork(*this, work)) issue(context_, work, native());
+}
 
-bool Stream::isIdle() { return context_.isReady(context_.device().queryStream(native())); }
+void Stream::synchronize() {
+  device::Stream* stream = native();
+  graph::requireSafeForCaptures();
+  context_.check(context_.device().synchronizeStream(stream));
+}
 
+bool Stream::isIdle() {
+  device::Stream* stream = native();
+  graph::requireSafeForCaptures();
+  return context_.isReady(context_.device().queryStream(stream));
+}
+
+// The only flag for recording or waiting is "external", which needs a graph being captured.
 void Stream::record(cudaEvent_t handle, unsigned flags) {
   const auto event = findEvent(handle);
   require(&event->context == &context_, cudaErrorInvalidResourceHandle);
-  requireNoEventFlags(flags);
-  context_.check(context_.device().recordEvent(*event->native, native()));
-  event->recorded = true;
+  requireFlags(flags, cudaEventRecordExternal);
+  if (graph::captureRecord(*this, handle, flags)) return;
+  require(flags == 0, cudaErrorIllegalState);
+  event->record(native());
 }
 
 void Stream::waitFor(cudaEvent_t handle, unsigned flags) {
   const auto event = findEvent(handle);
-  requireNoEventFlags(flags);
+  requireFlags(flags, cudaEventWaitExternal);
+  if (graph::captureWait(*this, handle, flags)) return;
+  require(flags == 0, cudaErrorIllegalState);
   context_.check(context_.device().waitForEvent(*event->native, native()));
 }
 
@@ -172,18 +188,30 @@ cudaEvent_t createEvent(Context& context, unsigned flags) {
       std::make_shared<Event>(context, std::move(native), options.timed));
 }
 
+std::shared_ptr<Event> findEvent(cudaEvent_t handle) {
+  auto event = immortal<EventTable>().get(handle);
+  event->context.use();
+  return event;
+}
+
+std::unique_ptr<device::Event> createMarker(Context& context) {
+  std::unique_ptr<device::Event> marker;
+  context.check(context.device().createEvent({.timed = false}, marker));
+  return marker;
+}
+
 void destroyEvent(cudaEvent_t handle) {
   findEvent(handle);
   immortal<EventTable>().remove(handle);
 }
 
 void synchronizeEvent(cudaEvent_t handle) {
-  const auto event = findEvent(handle);
+  const auto event = findAwaitable(handle);
   event->context.check(event->context.device().synchronizeEvent(*event->native));
 }
 
 bool isEventComplete(cudaEvent_t handle) {
-  const auto event = findEvent(handle);
+  const auto event = findAwaitable(handle);
   return event->context.isReady(event->context.device().queryEvent(*event->native));
 }
 
@@ -191,6 +219,8 @@ bool measureElapsed(cudaEvent_t start, cudaEvent_t end, float& milliseconds) {
   const auto first = findEvent(start);
   const auto second = findEvent(end);
   Context& context = first->context;
+  for (const auto& event : {first, second})
+    graph::requireNotCaptured(*event, /*invalidates=*/false);
   require(first->timed && first->recorded && second->timed && second->recorded &&
               &second->context == &context,
           cudaErrorInvalidResourceHandle);

@@ -17,13 +17,28 @@ namespace heddle::runtime {
 inline constexpr int kLeastPriority = 0;
 inline constexpr int kGreatestPriority = -5;
 
+struct Event {
+  Context& context;
+  std::unique_ptr<device::Event> native;
+  bool timed;
+  std::atomic<bool> recorded = false;
+  // If its latest record was captured in a graph, the number by which the capture knows it.
+  std::atomic<std::uintptr_t> capturedAs = 0;
+  Owner owner = currentOwner();
+
+  void record(device::Stream* stream);
+};
+
 class Stream {
  public:
   // `native` is null for the legacy default stream.
   Stream(Context& context, std::unique_ptr<device::Stream> native, unsigned flags, int priority);
+  ~Stream();
 
   [[nodiscard]] Context& context() const { return context_; }
-  [[nodiscard]] device::Stream* native() const { return native_.get(); }
+  // Fails while a graph is capturing the stream.
+  [[nodiscard]] device::Stream* native() const;
+  [[nodiscard]] bool isLegacy() const { return native_ == nullptr; }
   [[nodiscard]] Owner owner() const { return owner_; }
   [[nodiscard]] unsigned flags() const { return flags_; }
   [[nodiscard]] std::uint64_t id() const { return id_; }
@@ -32,7 +47,7 @@ class Stream {
   cudaStreamAttrValue attribute(cudaStreamAttrID name);
   void setAttribute(cudaStreamAttrID name, const cudaStreamAttrValue& value);
 
-  // Queues the work. Never give work to native(), since a graph could not capture it.
+  // Queues the work, or adds it to the graph that is capturing the stream.
   void submit(const Work& work);
 
   void synchronize();
@@ -65,6 +80,9 @@ void destroyStream(cudaStream_t handle);
 std::shared_ptr<Stream> findStream(cudaStream_t handle);
 
 cudaEvent_t createEvent(Context& context, unsigned flags);
+std::shared_ptr<Event> findEvent(cudaEvent_t handle);
+// An untimed event for the runtime's own use.
+std::unique_ptr<device::Event> createMarker(Context& context);
 void destroyEvent(cudaEvent_t handle);
 void synchronizeEvent(cudaEvent_t handle);
 bool isEventComplete(cudaEvent_t handle);

@@ -6,6 +6,7 @@
 
 #include "device/observer.h"
 #include "runtime/allocations.h"
+#include "runtime/graph/capture.h"
 #include "runtime/platform.h"
 #include "runtime/programs.h"
 
@@ -67,6 +68,12 @@ bool mustWait(const device::Copy& copy, Style style) {
   return copy.to.kind != MemoryKind::Device || copy.from.kind != MemoryKind::Device;
 }
 
+// A graph can't stand for a call that may wait.
+void submit(Stream& stream, const Work& work, Style style) {
+  if (style == Style::Synchronous) graph::requireNotCaptured(stream);
+  stream.submit(work);
+}
+
 cudaPitchedPtr rowsAt(const void* pointer, std::size_t pitch) {
   return {const_cast<void*>(pointer), pitch, 0, 0};
 }
@@ -107,7 +114,7 @@ void copyBox(const cudaMemcpy3DParms& copy, Order order) {
   const bool fromDevice = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
   require(!(toDevice && isPageable(work.to)) && !(fromDevice && isPageable(work.from)));
   work.wait = mustWait(work, order.style);
-  stream->submit(work);
+  submit(*stream, work, order.style);
 }
 
 void copyRows(void* to, std::size_t toPitch, const void* from, std::size_t fromPitch,
@@ -175,7 +182,7 @@ void fillBox(cudaPitchedPtr to, int value, cudaExtent extent, Order order, unsig
       .valueBytes = valueBytes};
   require((work.to.address | work.to.rowPitch | extent.width) % valueBytes == 0);
   require(!isPageable(work.to));
-  stream->submit(work);
+  submit(*stream, work, order.style);
   if (order.style == Style::Synchronous && work.to.kind != MemoryKind::Device)
     stream->synchronize();
 }

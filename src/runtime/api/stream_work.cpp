@@ -1,10 +1,10 @@
 // Entry points that take a stream or use the default one.
 //
-// This file is compiled twice. With CUDA_API_PER_THREAD_DEFAULT_STREAM the header gives each
-// function its twin's symbol, and the null stream means the calling thread's own.
+// This file is compiled twice: see default_stream.h.
 
 #include <cuda_runtime_api.h>
 
+#include "runtime/api/default_stream.h"
 #include "runtime/kernels.h"
 #include "runtime/memory.h"
 #include "runtime/pools.h"
@@ -14,16 +14,6 @@
 using namespace heddle::runtime;
 
 namespace {
-
-cudaStream_t orDefault(cudaStream_t handle) {
-#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
-  return handle != nullptr ? handle : cudaStreamPerThread;
-#else
-  return handle != nullptr ? handle : cudaStreamLegacy;
-#endif
-}
-
-std::shared_ptr<Stream> find(cudaStream_t handle) { return findStream(orDefault(handle)); }
 
 Order now() { return {orDefault(nullptr), Style::Synchronous}; }
 
@@ -80,14 +70,6 @@ cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID attribu
 cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
                                    const cudaStreamAttrValue* value) {
   return guard([&] { find(stream)->setAttribute(attribute, required(value)); });
-}
-
-// Libraries ask before they allocate. No function begins a capture, so the answer is always no.
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
-  return answer(status, [&] {
-    find(stream);
-    return cudaStreamCaptureStatusNone;
-  });
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {

@@ -1,0 +1,4 @@
+# The .expected files are an H100's output, from scripts/record-expected.sh.
+foreach(name IN ITEMS conditionals memory)
+  heddle_program_test(${name}.cu)
+endforeach()
