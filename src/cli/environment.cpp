@@ -2,11 +2,13 @@
 // ahead of NVIDIA's. Running them twice changes nothing more.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <ranges>
+#include <regex>
 #include <string_view>
 
 #include "cli/commands.h"
@@ -38,6 +40,11 @@ constexpr auto kVariables = std::to_array<Variable>({
 
 constexpr std::string_view kUsualToolkit = "/usr/local/cuda";
 
+std::string_view valueOf(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr ? value : "";
+}
+
 std::string quoteForShell(std::string_view text) {
   std::string quoted = "'";
   for (const char c : text) quoted += c == '\'' ? "'\\''" : std::string(1, c);
@@ -53,8 +60,32 @@ std::string putFirst(const std::string& folder, std::string_view list) {
   return joined;
 }
 
-// No variable can redirect a path that is spelled out.
+// Make takes these as given on its command line, so they beat `CUDA_PATH = /usr/local/cuda`.
+// Other common names, such as CUDA_DIR, may as well mean a folder of the project's.
+constexpr std::array<std::string_view, 3> kMakeVariables = {"CUDA_HOME", "CUDA_PATH",
+                                                            "CUDA_INSTALL_PATH"};
+
+std::string makeFlags(const std::string& toolkit, std::string_view old) {
+  std::string escaped;
+  for (const char c : toolkit) {
+    if (c == ' ' || c == '\\') escaped += '\\';
+    escaped += c;
+  }
+  std::string flags;
+  for (const std::string_view name : kMakeVariables) flags += fmt::format(" {}={}", name, escaped);
+  return old.ends_with(flags) ? std::string(old) : std::string(old) + flags;
+}
+
+// The variable that a Makefile's line sets, if any.
+std::string variableOf(const std::string& line) {
+  std::smatch match;
+  return std::regex_search(line, match, std::regex(R"(^\s*(?:export\s+)?(\w+)\s*:?=)"))
+             ? match.str(1)
+             : "";
+}
+
 void warnOfSpelledToolkit(const fs::path& toolkit) {
+  constexpr std::size_t kLongestLine = 1000;
   std::error_code ignored;
   if (fs::equivalent(kUsualToolkit, toolkit, ignored)) return;
   for (const char* name : {"GNUmakefile", "makefile", "Makefile", "CMakeLists.txt"}) {
@@ -63,12 +94,15 @@ void warnOfSpelledToolkit(const fs::path& toolkit) {
     for (int number = 1; std::getline(file, line); ++number) {
       const std::size_t at = line.find(kUsualToolkit);
       if (at == std::string::npos || line.find('#') < at || line.find("?=") < at) continue;
+      const std::string variable = variableOf(line.substr(0, kLongestLine));
+      if (std::ranges::count(kMakeVariables, variable) != 0) continue;
       fmt::print(
           stderr,
-          "heddle: warning: {}:{} spells out {}, which is not Heddle\n"
-          "  help: override the variable that holds it, as in: make CUDA_DIR=\"$CUDA_HOME\"\n"
-          "        or, if NVIDIA's toolkit is not there: sudo ln -s \"$CUDA_HOME\" {}\n",
-          name, number, kUsualToolkit, kUsualToolkit);
+          "heddle: warning: {0}:{1} spells out {2}, which is not Heddle\n"
+          "  help: {3} $CUDA_HOME in place of that folder,\n"
+          "        or, if NVIDIA's toolkit is not there, run: sudo ln -s \"$CUDA_HOME\" {2}\n",
+          name, number, kUsualToolkit,
+          variable.empty() ? "write" : "run `make " + variable + "=...` with");
       return;
     }
   }
@@ -80,11 +114,12 @@ int printEnvironment() {
   const fs::path root = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
   for (const Variable& variable : kVariables) {
     std::string value = root / variable.folder;
-    const char* old = std::getenv(variable.name);
-    if (variable.isList && old != nullptr) value = putFirst(value, old);
+    if (variable.isList) value = putFirst(value, valueOf(variable.name));
     if (std::string_view(variable.name) == "PATH") value = putFirst(root / "cuda/bin", value);
     fmt::print("export {}={}\n", variable.name, quoteForShell(value));
   }
+  fmt::print("export GNUMAKEFLAGS={}\n",
+             quoteForShell(makeFlags(root / "cuda", valueOf("GNUMAKEFLAGS"))));
   warnOfSpelledToolkit(root / "cuda");
   return 0;
 }

@@ -9,10 +9,10 @@
 namespace heddle::compiler {
 namespace {
 
-// Build systems look for nvcc's name and release here.
+// Build systems look for nvcc's name and release here, some by the position of the words.
 constexpr const char* kVersion = "heddle-nvcc " HEDDLE_VERSION
                                  ", the CUDA compiler of Heddle\n"
-                                 "compatible with nvcc: NVIDIA (R) Cuda compiler driver, "
+                                 "compatible with nvcc: NVIDIA (R) Cuda compiler driver\n"
                                  "Cuda compilation tools, release 13.0, V13.0.0\n";
 
 void initialiseTargets() {

@@ -2,9 +2,9 @@
 . "$(dirname "$0")/project.bash"
 
 prints "$HEDDLE_BUILD/cuda/bin/nvcc" command -v nvcc
-before=$PATH:$CPATH:$LIBRARY_PATH
+before=$PATH:$CPATH:$GNUMAKEFLAGS
 eval "$(heddle env)"
-[ "$before" = "$PATH:$CPATH:$LIBRARY_PATH" ]
+[ "$before" = "$PATH:$CPATH:$GNUMAKEFLAGS" ]
 (
   CPATH="it's \$(here)"
   eval "$(heddle env)"
@@ -13,7 +13,7 @@ eval "$(heddle env)"
 
 cat >Makefile <<'END'
 .RECIPEPREFIX = >
-CUDA_PATH ?= /usr/local/cuda
+CUDA_PATH = /absent/cuda
 all: queried smi separate
 queried: answer.cu
 > nvcc -arch=sm_$(shell __nvcc_device_query) -DANSWER=__CUDA_ARCH_LIST__ $< -o $@
@@ -36,7 +36,8 @@ nvcc -c answer.cu
 nm --undefined-only answer.o | awk '$2 ~ /^_*cuda/ { print "void " $2 "(void) {}" }' >other.c
 refuses 'heddle_needs_its_own_libcudart' gcc answer.o other.c
 
+echo 'CUDA_PATH = /usr/local/cuda' >Makefile
 heddle env 2>warnings >/dev/null
 lacks . warnings
 echo 'NVCC = /usr/local/cuda/bin/nvcc' >Makefile
-[ /usr/local/cuda -ef "$CUDA_HOME" ] || says 'Makefile:1 spells out.*help: .*ln -s' heddle env
+[ /usr/local/cuda -ef "$CUDA_HOME" ] || says 'Makefile:1 spells out.*help: .*make NVCC=.*ln -s' heddle env
