@@ -1,0 +1,2 @@
+/* Where this header was before CUDA 12.9. */
+#include "nvtx3/nvToolsExt.h"
