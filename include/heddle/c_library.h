@@ -45,3 +45,6 @@ __HEDDLE_DEVICE long clock() { return clock64(); }
 __HEDDLE_DEVICE void __nanosleep(unsigned __nanoseconds) { __nvvm_nanosleep(__nanoseconds); }
 __HEDDLE_DEVICE __attribute__((__noreturn__)) void __trap() { __builtin_trap(); }
 __HEDDLE_DEVICE void __brkpt() { __asm__ volatile("brkpt;"); }
+
+// Counts an event for a hardware profiler. The counter must be a constant.
+#define __prof_trigger(counter) __asm__ volatile("pmevent %0;" : : "n"(counter))

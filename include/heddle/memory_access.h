@@ -122,6 +122,31 @@ __HEDDLE_SPACE(Shared, shared, shared, 3)
 __HEDDLE_SPACE(Constant, constant, const, 4)
 __HEDDLE_SPACE(Local, local, local, 5)
 
+__HEDDLE_DEVICE unsigned __isGridConstant(const void* __pointer) {
+  unsigned __result;
+  __asm__("{ .reg .pred is; isspacep.param is, %1; selp.b32 %0, 1, 0, is; }"
+          : "=r"(__result)
+          : "l"(__pointer));
+  return __result;
+}
+__HEDDLE_DEVICE __SIZE_TYPE__ __cvta_generic_to_grid_constant(const void* __pointer) {
+  __asm__("cvta.to.param.u64 %0, %0;" : "+l"(__pointer));
+  return (__SIZE_TYPE__)__pointer;
+}
+__HEDDLE_DEVICE void* __cvta_grid_constant_to_generic(__SIZE_TYPE__ __address) {
+  __asm__("cvta.param.u64 %0, %0;" : "+l"(__address));
+  return (void*)__address;
+}
+
+// Every cluster is a single block.
+__HEDDLE_DEVICE unsigned __isCtaShared(const void* __pointer) { return __isShared(__pointer); }
+__HEDDLE_DEVICE unsigned __isClusterShared(const void* __pointer) { return __isShared(__pointer); }
+
+// The property is a hint to the cache.
+__HEDDLE_DEVICE void* __nv_associate_access_property(const void* __pointer, unsigned long long) {
+  return const_cast<void*>(__pointer);
+}
+
 #undef __HEDDLE_SPACE
 #undef __HEDDLE_STORE_HINT
 #undef __HEDDLE_LOAD_HINT

@@ -18,3 +18,16 @@ __HEDDLE_DEVICE void __barrier_sync_count(unsigned __barrier, unsigned __threads
 __HEDDLE_DEVICE void __threadfence_block() { __nvvm_membar_cta(); }
 __HEDDLE_DEVICE void __threadfence() { __nvvm_membar_gl(); }
 __HEDDLE_DEVICE void __threadfence_system() { __nvvm_membar_sys(); }
+
+// With programmatic dependent launch, a kernel may start before the one ahead of it has finished.
+// Only code for sm_90 or later does, so before that there is nothing to wait for.
+__HEDDLE_DEVICE void cudaGridDependencySynchronize() {
+#if __CUDA_ARCH__ >= 900
+  __asm__ volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+__HEDDLE_DEVICE void cudaTriggerProgrammaticLaunchCompletion() {
+#if __CUDA_ARCH__ >= 900
+  __asm__ volatile("griddepcontrol.launch_dependents;");
+#endif
+}

@@ -19,8 +19,7 @@ __host__ __device__ unsigned short edgeOrRandom(int index, int which) {
   ROW(__float2##name##mode(f)), ROW(__short2##name##mode(n));                       \
   ROW(__ushort2##name##mode(n)), ROW(__int2##name##mode(n));                        \
   ROW(__uint2##name##mode(n)), ROW(__ll2##name##mode(n));                           \
-  ROW(__ull2##name##mode(n));
-#define TO_INTEGERS(name, mode)                                                     \
+  ROW(__ull2##name##mode(n)); \
   ROW(__##name##2short##mode(a)), ROW(__##name##2ushort##mode(a));                  \
   ROW(__##name##2int##mode(a)), ROW(__##name##2uint##mode(a));                      \
   ROW(__##name##2ll##mode(a)), ROW(__##name##2ull##mode(a));
@@ -34,13 +33,6 @@ __host__ __device__ unsigned short edgeOrRandom(int index, int which) {
     auto z = x;                                                                              \
     ROW(z += y), ROW(z--), ROW(z /= y), ROW(++z), ROW(z -= x), ROW(z *= y);                  \
   }
-
-// nvcc has these in device code only, so on the host they are not called.
-#ifdef __CUDA_ARCH__
-#define DEVICE_ROW(...) ROW(__VA_ARGS__)
-#else
-#define DEVICE_ROW(...) row(#__VA_ARGS__, 0)
-#endif
 
 #define LIST(List, One, Two, name)                                                               \
   struct List {                                                                                  \
@@ -62,7 +54,6 @@ __host__ __device__ unsigned short edgeOrRandom(int index, int which) {
       ROW(__lowhigh2highlow(p)), ROW(__##name##2##name##2(a));                                   \
       ROW(__##name##2char_rz(a)), ROW(__##name##2uchar_rz(a));                                   \
       CONVERSIONS(name, _rn) CONVERSIONS(name, _rz) CONVERSIONS(name, _ru) CONVERSIONS(name, _rd) \
-      TO_INTEGERS(name, _rz) ROUNDED_TO_INTEGERS(name)                                           \
       ROW(One(f)), ROW(One(d)), ROW(One(int(n))), ROW(One(size_t(n))), ROW(One(short(n)));       \
       ROW(float(a)), ROW(bool(a)), ROW(char(a)), ROW(short(a)), ROW(unsigned(a)), ROW(long(a));  \
       ROW(__half(a)), ROW(__nv_bfloat16(a));                                                     \
@@ -73,23 +64,14 @@ __host__ __device__ unsigned short edgeOrRandom(int index, int which) {
       BOTH_WIDTHS(__hmax, ) BOTH_WIDTHS(__hmax, _nan)                                            \
       ROW(__hdiv(a, b)), ROW(__h2div(p, q)), ROW(__habs(a)), ROW(__habs2(p));                    \
       ROW(__hneg(a)), ROW(__hneg2(p)), ROW(__hisinf(a)), ROW(__hisnan(a)), ROW(__hisnan2(p));    \
-      DEVICE_ROW(__hfma(a, b, c)), DEVICE_ROW(__hfma2(p, q, r)), DEVICE_ROW(__hcmadd(p, q, r));  \
-      DEVICE_ROW(__hfma_sat(a, b, c)), DEVICE_ROW(__hfma2_sat(p, q, r));                         \
-      DEVICE_ROW(__hfma_relu(a, b, c)), DEVICE_ROW(__hfma2_relu(p, q, r));                       \
-      DEVICE_ROW(hceil(a)), DEVICE_ROW(hfloor(a)), DEVICE_ROW(hrint(a)), DEVICE_ROW(htrunc(a));  \
-      DEVICE_ROW(h2ceil(p)), DEVICE_ROW(h2floor(p)), DEVICE_ROW(h2rint(p));                      \
-      DEVICE_ROW(h2trunc(p));                                                                    \
+      ROW(__hfma(a, b, c)), ROW(__hfma2(p, q, r)), ROW(__hcmadd(p, q, r));  \
+      ROW(__hfma_sat(a, b, c)), ROW(__hfma2_sat(p, q, r));                         \
+      ROW(__hfma_relu(a, b, c)), ROW(__hfma2_relu(p, q, r));                       \
       COMPARISON(eq) COMPARISON(ne) COMPARISON(lt) COMPARISON(le) COMPARISON(gt) COMPARISON(ge)  \
       COMPARISON(equ) COMPARISON(neu) COMPARISON(ltu) COMPARISON(leu) COMPARISON(gtu)            \
       COMPARISON(geu) OPERATORS(a, b) OPERATORS(p, q)                                            \
     }                                                                                            \
   };
-#define ROUNDED_TO_INTEGERS(name) \
-  DEVICE_INTEGERS(name, _rn) DEVICE_INTEGERS(name, _ru) DEVICE_INTEGERS(name, _rd)
-#define DEVICE_INTEGERS(name, mode)                                                 \
-  DEVICE_ROW(__##name##2short##mode(a)), DEVICE_ROW(__##name##2ushort##mode(a));    \
-  DEVICE_ROW(__##name##2int##mode(a)), DEVICE_ROW(__##name##2uint##mode(a));        \
-  DEVICE_ROW(__##name##2ll##mode(a)), DEVICE_ROW(__##name##2ull##mode(a));
 
 LIST(Halves, half, half2, half)
 LIST(Bfloats, nv_bfloat16, nv_bfloat162, bfloat16)

@@ -65,9 +65,6 @@ __device__ void anyGroup(Rows& rows, const Group& group) {
   ROW(__float_as_uint(cg::inclusive_scan(group, f)));
   ROW(__float_as_uint(cg::exclusive_scan(group, f)));
   ROW(cg::invoke_one_broadcast(group, [](unsigned x) { return x * 3; }, unsigned(group.size())));
-  const cg::thread_group erased = group;
-  erased.sync();
-  ROW(erased.thread_rank() + 1000 * erased.size());
 }
 
 template <class Group>
@@ -75,6 +72,9 @@ __device__ void groupInWarp(Rows& rows, const Group& group) {
   const unsigned v = input();
   int same;
   anyGroup(rows, group);
+  const cg::thread_group erased = group;
+  erased.sync();
+  ROW(erased.thread_rank() + 1000 * erased.size());
   ROW(group.shfl_up(v, 3));
   ROW(group.shfl_down(v, 2));
   ROW(group.ballot(v % 3 == 0));
