@@ -16,17 +16,17 @@ __host__ __HEDDLE_DEVICE constexpr unsigned __mbarrier_maximum_count() { return 
 #if __CUDA_ARCH__ >= 800
 
 // Operand 0 is the result, 1 the barrier and 2 the operand.
-#define __HEDDLE_MBARRIER(Result, reg, instruction, operand)                    \
-  Result __result;                                                              \
-  __asm__ volatile(instruction                                                  \
-                   : "=" reg(__result)                                          \
+#define __HEDDLE_MBARRIER(Result, reg, instruction, operand)                     \
+  Result __result;                                                               \
+  __asm__ volatile(instruction                                                   \
+                   : "=" reg(__result)                                           \
                    : "r"(unsigned(__cvta_generic_to_shared(__barrier))), operand \
-                   : "memory");                                                 \
+                   : "memory");                                                  \
   return (Result)__result;
-#define __HEDDLE_MBARRIER_TEST(modifier, operand)                                     \
-  __HEDDLE_MBARRIER(unsigned, "r",                                                    \
-                    "{ .reg .pred done; mbarrier.test_wait" modifier                  \
-                    ".shared.b64 done, [%1], %2; selp.b32 %0, 1, 0, done; }",         \
+#define __HEDDLE_MBARRIER_TEST(modifier, operand)                             \
+  __HEDDLE_MBARRIER(unsigned, "r",                                            \
+                    "{ .reg .pred done; mbarrier.test_wait" modifier          \
+                    ".shared.b64 done, [%1], %2; selp.b32 %0, 1, 0, done; }", \
                     operand)
 
 __HEDDLE_DEVICE void __mbarrier_init(__mbarrier_t* __barrier, unsigned __expected) {
@@ -41,16 +41,15 @@ __HEDDLE_DEVICE void __mbarrier_inval(__mbarrier_t* __barrier) {
                    : "r"(unsigned(__cvta_generic_to_shared(__barrier)))
                    : "memory");
 }
-__HEDDLE_DEVICE __mbarrier_token_t __mbarrier_arrive(__mbarrier_t* __barrier) {
-  __HEDDLE_MBARRIER(__mbarrier_token_t, "l", "mbarrier.arrive.shared.b64 %0, [%1];", "n"(0))
-}
-__HEDDLE_DEVICE __mbarrier_token_t __mbarrier_arrive_and_drop(__mbarrier_t* __barrier) {
-  __HEDDLE_MBARRIER(__mbarrier_token_t, "l", "mbarrier.arrive_drop.shared.b64 %0, [%1];", "n"(0))
-}
-__HEDDLE_DEVICE bool __mbarrier_test_wait(__mbarrier_t* __barrier, __mbarrier_token_t __token) {
-  __HEDDLE_MBARRIER_TEST("", "l"(__token))
-}
-__HEDDLE_DEVICE bool __mbarrier_test_wait_parity(__mbarrier_t* __barrier, bool __parity) {
+__HEDDLE_DEVICE __mbarrier_token_t __mbarrier_arrive(__mbarrier_t* __barrier){
+    __HEDDLE_MBARRIER(__mbarrier_token_t, "l", "mbarrier.arrive.shared.b64 %0, [%1];",
+                      "n"(0))} __HEDDLE_DEVICE __mbarrier_token_t
+    __mbarrier_arrive_and_drop(__mbarrier_t* __barrier){
+        __HEDDLE_MBARRIER(__mbarrier_token_t, "l", "mbarrier.arrive_drop.shared.b64 %0, [%1];",
+                          "n"(0))} __HEDDLE_DEVICE
+    bool __mbarrier_test_wait(__mbarrier_t* __barrier, __mbarrier_token_t __token){
+        __HEDDLE_MBARRIER_TEST("", "l"(__token))} __HEDDLE_DEVICE
+    bool __mbarrier_test_wait_parity(__mbarrier_t* __barrier, bool __parity) {
   __HEDDLE_MBARRIER_TEST(".parity", "r"(unsigned(__parity)))
 }
 
@@ -87,7 +86,8 @@ __HEDDLE_DEVICE __mbarrier_token_t __arrive(__mbarrier_t* __barrier, bool __drop
 }  // namespace __heddle
 
 __HEDDLE_DEVICE void __mbarrier_init(__mbarrier_t* __barrier, unsigned __expected) {
-  *__barrier = __builtin_bit_cast(__mbarrier_t, (__heddle::BarrierState{__expected, __expected, 0}));
+  *__barrier =
+      __builtin_bit_cast(__mbarrier_t, (__heddle::BarrierState{__expected, __expected, 0}));
 }
 __HEDDLE_DEVICE void __mbarrier_inval(__mbarrier_t*) {}
 __HEDDLE_DEVICE __mbarrier_token_t __mbarrier_arrive(__mbarrier_t* __barrier) {

@@ -111,50 +111,51 @@ __HEDDLE_DEVICE float __float_to_tf32(float __value) {
                                         const InMemory* __from, unsigned __stride) {     \
     load((Word*)__to.x, (const Word*)__from, __stride, __is_same(_Layout, col_major));   \
   }
-#define __HEDDLE_FACTORS(shape, Type, InMemory, Word, prefix, suffix)             \
-  __HEDDLE_FACTOR(matrix_a, shape, Type, InMemory, Word, prefix##_ld_a##suffix)   \
+#define __HEDDLE_FACTORS(shape, Type, InMemory, Word, prefix, suffix)           \
+  __HEDDLE_FACTOR(matrix_a, shape, Type, InMemory, Word, prefix##_ld_a##suffix) \
   __HEDDLE_FACTOR(matrix_b, shape, Type, InMemory, Word, prefix##_ld_b##suffix)
 
 // `_Void` only defers the class's assertions until a program uses it.
-#define __HEDDLE_ACCUMULATOR(shape, Type, Word, load, store)                                      \
-  template <class _Void>                                                                          \
-  __HEDDLE_DEVICE void load_matrix_sync(__HEDDLE_PART(accumulator, shape, Type, _Void) & __to,    \
+#define __HEDDLE_ACCUMULATOR(shape, Type, Word, load, store)                                       \
+  template <class _Void>                                                                           \
+  __HEDDLE_DEVICE void load_matrix_sync(__HEDDLE_PART(accumulator, shape, Type, _Void) & __to,     \
                                         const Type* __from, unsigned __stride, layout_t __order) { \
-    if (__order == mem_row_major) return load((Word*)__to.x, (const Word*)__from, __stride, 0);   \
-    load((Word*)__to.x, (const Word*)__from, __stride, 1);                                        \
-  }                                                                                               \
-  template <class _Void>                                                                          \
-  __HEDDLE_DEVICE void store_matrix_sync(                                                         \
-      Type* __to, const __HEDDLE_PART(accumulator, shape, Type, _Void) & __from,                  \
-      unsigned __stride, layout_t __order) {                                                      \
-    if (__order == mem_row_major) return store((Word*)__to, (const Word*)__from.x, __stride, 0);  \
-    store((Word*)__to, (const Word*)__from.x, __stride, 1);                                       \
+    if (__order == mem_row_major) return load((Word*)__to.x, (const Word*)__from, __stride, 0);    \
+    load((Word*)__to.x, (const Word*)__from, __stride, 1);                                         \
+  }                                                                                                \
+  template <class _Void>                                                                           \
+  __HEDDLE_DEVICE void store_matrix_sync(                                                          \
+      Type* __to, const __HEDDLE_PART(accumulator, shape, Type, _Void) & __from,                   \
+      unsigned __stride, layout_t __order) {                                                       \
+    if (__order == mem_row_major) return store((Word*)__to, (const Word*)__from.x, __stride, 0);   \
+    store((Word*)__to, (const Word*)__from.x, __stride, 1);                                        \
   }
 
-#define __HEDDLE_OPERANDS(shape, Factor, Result, Addend)           \
-  __HEDDLE_PART(accumulator, shape, Result, _Void) & __d,          \
+#define __HEDDLE_OPERANDS(shape, Factor, Result, Addend)            \
+  __HEDDLE_PART(accumulator, shape, Result, _Void) & __d,           \
       const __HEDDLE_PART(matrix_a, shape, Factor, _LayoutA) & __a, \
       const __HEDDLE_PART(matrix_b, shape, Factor, _LayoutB) & __b, \
       const __HEDDLE_PART(accumulator, shape, Addend, _Void) & __c
-#define __HEDDLE_ARGUMENTS(FactorWord, ResultWord, AddendWord)                 \
-  (ResultWord*)__d.x, (const FactorWord*)__a.x, (const FactorWord*)__b.x,      \
-      (const AddendWord*)__c.x, 2 * __is_same(_LayoutA, col_major) + __is_same(_LayoutB, col_major)
+#define __HEDDLE_ARGUMENTS(FactorWord, ResultWord, AddendWord)            \
+  (ResultWord*)__d.x, (const FactorWord*)__a.x, (const FactorWord*)__b.x, \
+      (const AddendWord*)__c.x,                                           \
+      2 * __is_same(_LayoutA, col_major) + __is_same(_LayoutB, col_major)
 
-#define __HEDDLE_MULTIPLY(shape, types, words, multiply)                                  \
-  template <class _LayoutA, class _LayoutB, class _Void>                                  \
+#define __HEDDLE_MULTIPLY(shape, types, words, multiply)                                        \
+  template <class _LayoutA, class _LayoutB, class _Void>                                        \
   __HEDDLE_DEVICE void mma_sync(__HEDDLE_CALL(__HEDDLE_OPERANDS, shape, __HEDDLE_LIST types)) { \
-    multiply(__HEDDLE_ARGUMENTS words, 0);                                                \
+    multiply(__HEDDLE_ARGUMENTS words, 0);                                                      \
   }
 #define __HEDDLE_CALL(macro, ...) macro(__VA_ARGS__)
 
 // Integer sums wrap, or saturate if asked to.
-#define __HEDDLE_INTEGERS(shape, Type, InMemory, prefix, suffix)                                \
-  __HEDDLE_FACTORS(shape, Type, InMemory, int, prefix, suffix)                                  \
-  template <class _LayoutA, class _LayoutB, class _Void>                                        \
-  __HEDDLE_DEVICE void mma_sync(__HEDDLE_OPERANDS(shape, Type, int, int),                       \
-                                bool __saturates = false) {                                     \
-    if (__saturates) return prefix##_mma##suffix(__HEDDLE_ARGUMENTS(int, int, int), 1);         \
-    prefix##_mma##suffix(__HEDDLE_ARGUMENTS(int, int, int), 0);                                 \
+#define __HEDDLE_INTEGERS(shape, Type, InMemory, prefix, suffix)                        \
+  __HEDDLE_FACTORS(shape, Type, InMemory, int, prefix, suffix)                          \
+  template <class _LayoutA, class _LayoutB, class _Void>                                \
+  __HEDDLE_DEVICE void mma_sync(__HEDDLE_OPERANDS(shape, Type, int, int),               \
+                                bool __saturates = false) {                             \
+    if (__saturates) return prefix##_mma##suffix(__HEDDLE_ARGUMENTS(int, int, int), 1); \
+    prefix##_mma##suffix(__HEDDLE_ARGUMENTS(int, int, int), 0);                         \
   }
 
 #define __HEDDLE_SHAPE(shape, name)                                                                \

@@ -8,7 +8,7 @@
 
 #if defined(__cplusplus) && defined(__CUDACC__)
 #pragma clang system_header
-#include "scan.h"
+#include "../heddle/groups/operators.h"
 
 namespace cooperative_groups {
 namespace __v1 {
@@ -23,10 +23,21 @@ __HEDDLE_DEVICE _Tp __reduceByShuffles(const __WarpTile<_Size>& __tile, _Tp __va
   return __value;
 }
 
+// A whole warp is reduced as a tile is, and any other group takes the last value of its scan. The
+// two share their shuffles, since a branch could leave a warp's groups at different ones.
 template <class _Tp, class _Operator>
 __HEDDLE_DEVICE _Tp __reduceByShuffles(const coalesced_group& __group, _Tp __value,
                                        _Operator& __operator) {
-  return __group.shfl(__scan(__group, __value, __operator), __group.size() - 1);
+  const bool __isWarp = __group.size() == 32;
+  const unsigned __rank = __group.thread_rank();
+#pragma unroll
+  for (unsigned __distance = 1; __distance < 32; __distance *= 2) {
+    const unsigned __from = __isWarp ? __rank ^ 16 / __distance : __rank - __distance;
+    const bool __exists = __from < 32;
+    const _Tp __other = __group.shfl(__value, __exists ? __from : __rank);
+    if (__exists) __value = __operator(__value, __other);
+  }
+  return __group.shfl(__value, __isWarp ? __rank : __group.size() - 1);
 }
 
 template <class _Group, class _Tp, class _Operator>
@@ -57,7 +68,9 @@ __HEDDLE_GROUP_REDUCTIONS(unsigned)
 template <unsigned _Size, class _Tp, class _Operator>
 __HEDDLE_DEVICE _Tp __reduce(const __WideTile<_Size>& __tile, _Tp __value, _Operator __operator) {
   const _Tp __ofWarp = __reduce(__WarpTile<32>(0, 1), __value, __operator);
-  return __reduce(__WarpTile<_Size / 32>(0, 1), __tile.__fromEachWarp(__ofWarp), __operator);
+  const __WarpTile<_Size / 32> __warps(0, 1);
+  return __warps.shfl(__reduce(__warps, __tile.__fromEachWarp(__ofWarp, 0), __operator),
+                      __tile.thread_rank() / 32);
 }
 
 template <class _Group, class _Tp, class _Operator>

@@ -13,65 +13,71 @@
 namespace cooperative_groups {
 namespace __v1 {
 
+// Whichever of the two a caller ignores costs nothing but a shuffle.
+template <class _Tp>
+struct __Scanned {
+  _Tp __inclusive;
+  _Tp __exclusive;  // Meaningless in the first thread.
+};
+
 // The steps don't depend on the group's size at run time, which keeps a warp's groups together.
 template <unsigned _MostThreads, class _Group, class _Tp, class _Operator>
-__HEDDLE_DEVICE _Tp __scanByShuffles(const _Group& __group, _Tp __value, _Operator& __operator) {
+__HEDDLE_DEVICE __Scanned<_Tp> __scanByShuffles(const _Group& __group, _Tp __value,
+                                                _Operator& __operator) {
 #pragma unroll
   for (unsigned __distance = 1; __distance < _MostThreads; __distance *= 2) {
     const _Tp __earlier = __group.shfl_up(__value, __distance);
     if (__group.thread_rank() >= __distance) __value = __operator(__value, __earlier);
   }
-  return __value;
+  return {__value, __group.shfl_up(__value, 1)};
 }
 
 template <class _Tp, class _Operator>
-__HEDDLE_DEVICE _Tp __scan(const coalesced_group& __group, _Tp __value, _Operator& __operator) {
+__HEDDLE_DEVICE __Scanned<_Tp> __scanGroup(const coalesced_group& __group, _Tp __value,
+                                           _Operator& __operator) {
   return __scanByShuffles<32>(__group, __value, __operator);
 }
 
 template <unsigned _Size, class _Tp, class _Operator>
-__HEDDLE_DEVICE _Tp __scan(const __WarpTile<_Size>& __tile, _Tp __value, _Operator& __operator) {
+__HEDDLE_DEVICE __Scanned<_Tp> __scanGroup(const __WarpTile<_Size>& __tile, _Tp __value,
+                                           _Operator& __operator) {
   return __scanByShuffles<_Size>(__tile, __value, __operator);
 }
 
-// Combines a thread's part of its warp's scan with the totals of the tile's earlier warps.
+// Combines a thread's part of its warp's scan with the total of the tile's earlier warps.
 template <unsigned _Size, class _Tp, class _Operator>
-__HEDDLE_DEVICE _Tp __scan(const __WideTile<_Size>& __tile, _Tp __value, _Operator& __operator) {
+__HEDDLE_DEVICE __Scanned<_Tp> __scanGroup(const __WideTile<_Size>& __tile, _Tp __value,
+                                           _Operator& __operator) {
   const __WarpTile<_Size / 32> __warps(0, 1);
-  const unsigned __warp = __tile.thread_rank() / 32;
-  __value = __scan(__WarpTile<32>(0, 1), __value, __operator);
-  const _Tp __totals = __scan(__warps, __tile.__fromEachWarp(__value), __operator);
-  const _Tp __earlier = __warps.shfl(__totals, __warp - 1);
-  return __warp == 0 ? __value : __operator(__value, __earlier);
+  const unsigned __rank = __tile.thread_rank();
+  const __Scanned<_Tp> __own = __scanGroup(__WarpTile<32>(0, 1), __value, __operator);
+  const _Tp __totals = __tile.__fromEachWarp(__own.__inclusive, 31);
+  const _Tp __earlier =
+      __warps.shfl(__scanGroup(__warps, __totals, __operator).__exclusive, __rank / 32);
+  if (__rank < 32) return __own;
+  return {__operator(__own.__inclusive, __earlier),
+          __rank % 32 == 0 ? __earlier : __operator(__own.__exclusive, __earlier)};
 }
 
-// What the thread of the next lower rank holds.
-template <class _Group, class _Tp>
-__HEDDLE_DEVICE _Tp __fromPrevious(const __Votes<_Group>& __group, _Tp __value) {
-  return static_cast<const _Group&>(__group).shfl_up(__value, 1);
-}
-
-template <unsigned _Size, class _Tp>
-__HEDDLE_DEVICE _Tp __fromPrevious(const __WideTile<_Size>& __tile, _Tp __value) {
-  const __WarpTile<32> __warp(0, 1);
-  const _Tp __before = __warp.shfl(__tile.__fromEachWarp(__value), __tile.thread_rank() / 32 - 1);
-  const _Tp __beside = __warp.shfl_up(__value, 1);
-  return __warp.thread_rank() == 0 ? __before : __beside;
+template <class _Group, class _Tp, class _Operator>
+__HEDDLE_DEVICE __Scanned<__Combined<_Operator, _Tp>> __scan(const _Group& __group, _Tp __value,
+                                                             _Operator& __operator) {
+  static_assert(__is_base_of(__Part, _Group),
+                "a scan needs a tile or a coalesced group: use tiled_partition<N>(block)");
+  return __scanGroup(__group, static_cast<__Combined<_Operator, _Tp>>(__value), __operator);
 }
 
 template <class _Group, class _Tp, class _Operator = plus<_Tp>>
 __HEDDLE_DEVICE __Combined<_Operator, _Tp> inclusive_scan(const _Group& __group, _Tp __value,
                                                           _Operator __operator = {}) {
-  static_assert(__is_base_of(__Part, _Group),
-                "a scan needs a tile or a coalesced group: use tiled_partition<N>(block)");
-  return __scan(__group, static_cast<__Combined<_Operator, _Tp>>(__value), __operator);
+  return __scan(__group, __value, __operator).__inclusive;
 }
 
 // The first thread gets a value-initialised object, whatever the operator.
 template <class _Group, class _Tp, class _Operator = plus<_Tp>>
 __HEDDLE_DEVICE __Combined<_Operator, _Tp> exclusive_scan(const _Group& __group, _Tp __value,
                                                           _Operator __operator = {}) {
-  const auto __before = __fromPrevious(__group, __v1::inclusive_scan(__group, __value, __operator));
+  const auto __before = __scan(__group, __value, __operator).__exclusive;
   return __group.thread_rank() == 0 ? __Combined<_Operator, _Tp>() : __before;
 }
 
@@ -96,10 +102,9 @@ template <class _Group, class _Cell, class _Tp, class _Operator = plus<_Tp>>
 __HEDDLE_DEVICE __Combined<_Operator, _Tp> exclusive_scan_update(const _Group& __group,
                                                                  _Cell&& __atomic, _Tp __value,
                                                                  _Operator __operator = {}) {
-  const auto __scanned = __v1::inclusive_scan(__group, __value, __operator);
-  const auto __old = __updateWithTotal(__group, __atomic, __scanned, __operator);
-  const auto __before = __fromPrevious(__group, __scanned);
-  return __group.thread_rank() == 0 ? __old : __operator(__old, __before);
+  const auto __scanned = __scan(__group, __value, __operator);
+  const auto __old = __updateWithTotal(__group, __atomic, __scanned.__inclusive, __operator);
+  return __group.thread_rank() == 0 ? __old : __operator(__old, __scanned.__exclusive);
 }
 
 }  // namespace __v1

@@ -113,26 +113,29 @@ __HEDDLE_FROM_ADD(_system)
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900
 #define __HEDDLE_WIDE_AVAILABILITY
 #else
-#define __HEDDLE_WIDE_AVAILABILITY __attribute__((__unavailable__("compile with -arch=sm_90 or later")))
+#define __HEDDLE_WIDE_AVAILABILITY \
+  __attribute__((__unavailable__("compile with -arch=sm_90 or later")))
 #endif
-#define __HEDDLE_WIDE(name, instruction, parameters, expected)                                   \
-  template <class _Tp,                                                                           \
-            class = typename __heddle::EnableIf<sizeof(_Tp) == 16 && alignof(_Tp) == 16, void>::type> \
-  __HEDDLE_WIDE_AVAILABILITY __HEDDLE_DEVICE _Tp name parameters {                               \
-    const ulonglong2 __a = __builtin_bit_cast(ulonglong2, expected);                             \
-    const ulonglong2 __b = __builtin_bit_cast(ulonglong2, __value);                              \
-    ulonglong2 __old;                                                                            \
-    __asm__ volatile("{ .reg .b128 old, expected, value; mov.b128 expected, {%3, %4};"           \
-                     " mov.b128 value, {%5, %6}; " instruction " mov.b128 {%0, %1}, old; }"      \
-                     : "=l"(__old.x), "=l"(__old.y)                                              \
-                     : "l"(__address), "l"(__a.x), "l"(__a.y), "l"(__b.x), "l"(__b.y)            \
-                     : "memory");                                                                \
-    return __builtin_bit_cast(_Tp, __old);                                                       \
+#define __HEDDLE_WIDE(name, instruction, parameters, expected)                                    \
+  template <class _Tp,                                                                            \
+            class =                                                                               \
+                typename __heddle::EnableIf<sizeof(_Tp) == 16 && alignof(_Tp) == 16, void>::type> \
+  __HEDDLE_WIDE_AVAILABILITY __HEDDLE_DEVICE _Tp name parameters {                                \
+    const ulonglong2 __a = __builtin_bit_cast(ulonglong2, expected);                              \
+    const ulonglong2 __b = __builtin_bit_cast(ulonglong2, __value);                               \
+    ulonglong2 __old;                                                                             \
+    __asm__ volatile(                                                                             \
+        "{ .reg .b128 old, expected, value; mov.b128 expected, {%3, %4};"                         \
+        " mov.b128 value, {%5, %6}; " instruction " mov.b128 {%0, %1}, old; }"                    \
+        : "=l"(__old.x), "=l"(__old.y)                                                            \
+        : "l"(__address), "l"(__a.x), "l"(__a.y), "l"(__b.x), "l"(__b.y)                          \
+        : "memory");                                                                              \
+    return __builtin_bit_cast(_Tp, __old);                                                        \
   }
-#define __HEDDLE_WIDE_ATOMICS(scope, ptxScope)                                              \
-  __HEDDLE_WIDE(atomicExch##scope, "atom" ptxScope ".exch.b128 old, [%2], value;",          \
-                (_Tp * __address, _Tp __value), __value)                                    \
-  __HEDDLE_WIDE(atomicCAS##scope, "atom" ptxScope ".cas.b128 old, [%2], expected, value;",  \
+#define __HEDDLE_WIDE_ATOMICS(scope, ptxScope)                                             \
+  __HEDDLE_WIDE(atomicExch##scope, "atom" ptxScope ".exch.b128 old, [%2], value;",         \
+                (_Tp * __address, _Tp __value), __value)                                   \
+  __HEDDLE_WIDE(atomicCAS##scope, "atom" ptxScope ".cas.b128 old, [%2], expected, value;", \
                 (_Tp * __address, _Tp __expected, _Tp __value), __expected)
 __HEDDLE_WIDE_ATOMICS(, "")
 __HEDDLE_WIDE_ATOMICS(_block, ".cta")

@@ -16,11 +16,14 @@ template <int _ExponentBits, unsigned _Largest>
 struct SignedFloat8 {
   typedef SmallFloat<_ExponentBits, 7 - _ExponentBits> _Format;
 
-  static __HEDDLE_PORTABLE unsigned __encode(float __x, __nv_saturation_t __how = __NV_SATFINITE) {
+  template <class _Tp>
+  static __HEDDLE_PORTABLE unsigned __encode(_Tp __value,
+                                             __nv_saturation_t __how = __NV_SATFINITE) {
+    const float __x = __toOdd(__value);
+    if (__x != __x) return _Format::__keepNan(__value, 0x7f) | (_Largest + 1);
     const unsigned __most = _Largest + (__how == __NV_NOSAT);
     const unsigned __size = _Format::__roundMagnitude(__x, cudaRoundNearest);
-    const unsigned __kept = __size < __most ? __size : __most;
-    return __x != __x ? 0x7f : __kept | _Format::__isNegative(__x) << 7;
+    return (__size < __most ? __size : __most) | _Format::__isNegative(__x) << 7;
   }
 
   static __HEDDLE_PORTABLE float __decode(unsigned char __bits) {
@@ -32,8 +35,10 @@ typedef SignedFloat8<5, 0x7b> E5m2;
 
 // Bits n stand for 2^(n - 127), so 0 is a subnormal float, and 255 is NaN.
 struct E8m0 {
-  static __HEDDLE_PORTABLE unsigned __encode(float __x, __nv_saturation_t __how = __NV_SATFINITE,
+  template <class _Tp>
+  static __HEDDLE_PORTABLE unsigned __encode(_Tp __value, __nv_saturation_t __how = __NV_SATFINITE,
                                              cudaRoundMode __mode = cudaRoundPosInf) {
+    const float __x = __toOdd(__value);
     const unsigned __size = __sameBits<unsigned>(__x) & 0x7fffffff;
     const bool __goesUp = __mode == cudaRoundPosInf && __size > 0x400000;
     const unsigned __power = (__size + (__goesUp ? 0x7fffff : 0)) >> 23;
@@ -41,7 +46,7 @@ struct E8m0 {
   }
 
   static __HEDDLE_PORTABLE float __decode(unsigned char __bits) {
-    return __sameBits<float>(__bits == 0 ? 0x400000 : __bits == 0xff ? 0x7fffffff : __bits << 23);
+    return __sameBits<float>(__bits == 0 ? 0x400000 : __bits == 0xff ? 0x7fff0000 : __bits << 23);
   }
 };
 
@@ -51,9 +56,8 @@ struct E8m0 {
 #define __HEDDLE_TO_FLOAT8(name, Part, pairName, Pair)                         \
   __HEDDLE_PORTABLE __nv_fp8_storage_t __nv_cvt_##name##_to_fp8(               \
       Part __x, __nv_saturation_t __how, __nv_fp8_interpretation_t __format) { \
-    const float __odd = __heddle::__toOdd(__x);                                \
-    return __format == __NV_E4M3 ? __heddle::E4m3::__encode(__odd, __how)      \
-                                 : __heddle::E5m2::__encode(__odd, __how);     \
+    return __format == __NV_E4M3 ? __heddle::E4m3::__encode(__x, __how)        \
+                                 : __heddle::E5m2::__encode(__x, __how);       \
   }                                                                            \
   __HEDDLE_PORTABLE __nv_fp8x2_storage_t __nv_cvt_##pairName##_to_fp8x2(       \
       Pair __x, __nv_saturation_t __how, __nv_fp8_interpretation_t __format) { \
@@ -67,15 +71,15 @@ __HEDDLE_TO_FLOAT8(bfloat16raw, __nv_bfloat16_raw, bfloat16raw2, __nv_bfloat162_
 #undef __HEDDLE_TO_FLOAT8
 
 // The mode is cudaRoundZero or cudaRoundPosInf.
-#define __HEDDLE_TO_SCALE(name, Part, pairName, Pair)                       \
-  __HEDDLE_PORTABLE __nv_fp8_storage_t __nv_cvt_##name##_to_e8m0(           \
-      Part __x, __nv_saturation_t __how, cudaRoundMode __mode) {            \
-    return __heddle::E8m0::__encode(__heddle::__toOdd(__x), __how, __mode); \
-  }                                                                         \
-  __HEDDLE_PORTABLE __nv_fp8x2_storage_t __nv_cvt_##pairName##_to_e8m0x2(   \
-      Pair __x, __nv_saturation_t __how, cudaRoundMode __mode) {            \
-    return __nv_cvt_##name##_to_e8m0(Part{__x.x}, __how, __mode) |          \
-           __nv_cvt_##name##_to_e8m0(Part{__x.y}, __how, __mode) << 8;      \
+#define __HEDDLE_TO_SCALE(name, Part, pairName, Pair)                     \
+  __HEDDLE_PORTABLE __nv_fp8_storage_t __nv_cvt_##name##_to_e8m0(         \
+      Part __x, __nv_saturation_t __how, cudaRoundMode __mode) {          \
+    return __heddle::E8m0::__encode(__x, __how, __mode);                  \
+  }                                                                       \
+  __HEDDLE_PORTABLE __nv_fp8x2_storage_t __nv_cvt_##pairName##_to_e8m0x2( \
+      Pair __x, __nv_saturation_t __how, cudaRoundMode __mode) {          \
+    return __nv_cvt_##name##_to_e8m0(Part{__x.x}, __how, __mode) |        \
+           __nv_cvt_##name##_to_e8m0(Part{__x.y}, __how, __mode) << 8;    \
   }
 __HEDDLE_TO_SCALE(float, float, float2, float2)
 __HEDDLE_TO_SCALE(double, double, double2, double2)
@@ -110,7 +114,7 @@ __HEDDLE_PORTABLE __nv_bfloat162_raw __nv_cvt_e8m0x2_to_bf162raw(__nv_fp8x2_stor
 #define __HEDDLE_CONVERSIONS(...) __VA_ARGS__
 #endif
 
-#define __HEDDLE_ENCODE(value, byte) _Format::__encode(__heddle::__toOdd(value)) << 8 * byte
+#define __HEDDLE_ENCODE(value, byte) _Format::__encode(value) << 8 * byte
 #define __HEDDLE_DECODE(byte) _Format::__decode(__x >> 8 * byte)
 #define __HEDDLE_FROM(Class, parameters, bits) \
   __HEDDLE_PORTABLE explicit Class parameters : __x(bits) {}

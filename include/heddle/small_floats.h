@@ -139,6 +139,17 @@ struct SmallFloat {
     return __x != __x ? +__nan : (__size < __most ? __size : __most) + __isNegative(__x) * __sign;
   }
 
+  // From a double, and from nothing else, a GPU keeps a NaN's sign and the start of its payload.
+  template <class _Tp>
+  static __HEDDLE_PORTABLE unsigned __keepNan(_Tp, unsigned __rounded) {
+    return __rounded;
+  }
+  static __HEDDLE_PORTABLE unsigned __keepNan(double __x, unsigned __rounded) {
+    const long long __bits = __sameBits<long long>(__x);
+    const unsigned __payload = unsigned(__bits >> (52 - _FractionBits)) | 1u << (_FractionBits - 1);
+    return __x == __x ? __rounded : (__payload & __nan) | (__bits < 0) * __sign;
+  }
+
   // Takes the highest exponent as an ordinary one.
   static __HEDDLE_PORTABLE float __widenFinite(unsigned __bits) {
     const unsigned __size = __bits & __nan;
@@ -160,7 +171,13 @@ struct SmallFloat {
 
 // The 16-bit formats, with the first architecture that has each kind of instruction for them.
 struct Half : SmallFloat<5, 10> {
-  enum { __hasAdd = 530, __hasFma = 530, __hasConversion = 530, __hasAtomics = 700 };
+  enum {
+    __hasAdd = 530,
+    __hasFma = 530,
+    __hasConversion = 530,
+    __hasAtomics = 700,
+    __hasTanh = 750
+  };
 
   static __HEDDLE_PORTABLE float __toFloat(unsigned short __bits) {
     __HEDDLE_TRY_PTX(__hasConversion, float, "f", "cvt.f32.f16 %0, %1;", "h"(__bits))
@@ -169,7 +186,13 @@ struct Half : SmallFloat<5, 10> {
 };
 
 struct Bfloat16 : SmallFloat<8, 7> {
-  enum { __hasAdd = 900, __hasFma = 800, __hasConversion = 800, __hasAtomics = 900 };
+  enum {
+    __hasAdd = 900,
+    __hasFma = 800,
+    __hasConversion = 800,
+    __hasAtomics = 900,
+    __hasTanh = 900
+  };
 
   static __HEDDLE_PORTABLE float __toFloat(unsigned short __bits) {
     return __sameBits<float>(unsigned(__bits) << 16);

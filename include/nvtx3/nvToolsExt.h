@@ -62,7 +62,8 @@ typedef struct nvtxEventAttributes_v2 {
 } nvtxEventAttributes_v2, nvtxEventAttributes_t;
 #define NVTX_EVENT_ATTRIB_STRUCT_SIZE ((uint16_t)sizeof(nvtxEventAttributes_t))
 
-#define NVTX_RESOURCE_MAKE_TYPE(family, index) ((uint32_t)NVTX_RESOURCE_CLASS_##family << 16 | (index))
+#define NVTX_RESOURCE_MAKE_TYPE(family, index) \
+  ((uint32_t)NVTX_RESOURCE_CLASS_##family << 16 | (index))
 #define NVTX_RESOURCE_CLASS_GENERIC 1
 
 typedef enum nvtxResourceGenericType_t {
@@ -88,7 +89,7 @@ typedef struct nvtxResourceAttributes_v0 {
 /* A function that takes text, last, comes in two forms: A for char and W for wchar_t. */
 #define __HEDDLE_NVTX(Result, name, result, ...) \
   NVTX_INLINE_STATIC Result name(__VA_ARGS__) { return result; }
-#define __HEDDLE_NVTX_TEXT(Result, name, result, ...)           \
+#define __HEDDLE_NVTX_TEXT(Result, name, result, ...)              \
   __HEDDLE_NVTX(Result, name##A, result, __VA_ARGS__ char* __text) \
   __HEDDLE_NVTX(Result, name##W, result, __VA_ARGS__ wchar_t* __text)
 #define __HEDDLE_NVTX_NAMES(kind, Handle) \

@@ -9,11 +9,13 @@
 #include "table.h"
 
 // Each function, its exact value, and by how many units in the last place it may miss.
-#define MATH(X) \
-  X(cos, cos(x), 1) X(sin, sin(x), 1) X(exp, exp(x), 1) X(exp2, exp2(x), 1) X(exp10, pow(10, x), 1) \
-  X(log, log(x), 1) X(log2, log2(x), 1) X(log10, log10(x), 1) X(rcp, 1 / x, 1) X(sqrt, sqrt(x), 1) \
-  X(rsqrt, 1 / sqrt(x), 1) X(tanh, tanh(x), 1) X(tanh_approx, tanh(x), 1) X(ceil, ceil(x), 0) \
-  X(floor, floor(x), 0) X(rint, rint(x), 0) X(trunc, trunc(x), 0)
+#define MATH(X)                                                                    \
+  X(cos, cos(x), 1)                                                                \
+  X(sin, sin(x), 1) X(exp, exp(x), 1) X(exp2, exp2(x), 1) X(exp10, pow(10, x), 1)  \
+      X(log, log(x), 1) X(log2, log2(x), 1) X(log10, log10(x), 1) X(rcp, 1 / x, 1) \
+          X(sqrt, sqrt(x), 1) X(rsqrt, 1 / sqrt(x), 1) X(tanh, tanh(x), 1)         \
+              X(tanh_approx, tanh(x), 1) X(ceil, ceil(x), 0) X(floor, floor(x), 0) \
+                  X(rint, rint(x), 0) X(trunc, trunc(x), 0)
 constexpr int kValues = 1 << 16, kFunctions = 17;
 
 template <class One, class Two>
@@ -21,7 +23,8 @@ __global__ void evaluate(Two* results) {
   const int index = blockIdx.x * blockDim.x + threadIdx.x;
   const One x = fromBits<One>(index);
   results += index;
-#define EVALUATE(name, exact, units) *results = Two(h##name(x), h2##name(Two(One(1), x)).y), results += kValues;
+#define EVALUATE(name, exact, units) \
+  *results = Two(h##name(x), h2##name(Two(One(1), x)).y), results += kValues;
   MATH(EVALUATE)
 }
 
@@ -39,14 +42,14 @@ void checkMath() {
   evaluate<One><<<kValues / 256, 256>>>(onDevice);
   cudaMemcpy(results.data(), onDevice, results.size() * sizeof(Two), cudaMemcpyDeviceToHost);
   const Two* next = results.data();
-#define CHECK(name, exact, units)                                     \
-  {                                                            \
-    int wrong = 0;                                             \
-    for (int i = 0; i < kValues; ++i, ++next) {                \
-      const double x = float(fromBits<One>(i));                \
+#define CHECK(name, exact, units)                                                \
+  {                                                                              \
+    int wrong = 0;                                                               \
+    for (int i = 0; i < kValues; ++i, ++next) {                                  \
+      const double x = float(fromBits<One>(i));                                  \
       wrong += !isNear(next->x, exact, units) || !isNear(next->y, exact, units); \
-    }                                                          \
-    expect(wrong == 0, __LINE__, "h" #name);                   \
+    }                                                                            \
+    expect(wrong == 0, __LINE__, "h" #name);                                     \
   }
   MATH(CHECK)
 }

@@ -32,7 +32,8 @@ struct Functions {
     ROW(__nv_cvt_halfraw_to_fp8(h.x, how, format)), ROW(__nv_cvt_halfraw2_to_fp8x2(h, how, format));
     ROW(__nv_cvt_bfloat16raw_to_fp8(b.x, how, format));
     ROW(__nv_cvt_bfloat16raw2_to_fp8x2(b, how, format));
-    ROW(__nv_cvt_fp8_to_halfraw(index, format)), ROW(__nv_cvt_fp8x2_to_halfraw2(index * 77, format));
+    ROW(__nv_cvt_fp8_to_halfraw(index, format)),
+        ROW(__nv_cvt_fp8x2_to_halfraw2(index * 77, format));
 
     constexpr cudaRoundMode mode = format == __NV_E4M3 ? cudaRoundZero : cudaRoundPosInf;
     ROW(__nv_cvt_float_to_e8m0(f, how, mode)), ROW(__nv_cvt_float2_to_e8m0x2(f2, how, mode));

@@ -62,7 +62,8 @@ void printHashes(const char* title) {
   constexpr int kMostRows = 256, kCases = List::kCases;
   std::vector<std::string> labels;
   std::vector<Bits> onHost(kMostRows * kCases), onDevice(onHost.size());
-  for (int i = 0; i < kCases; ++i) List::evaluate(i, Row{&onHost[i], kCases, i ? nullptr : &labels});
+  for (int i = 0; i < kCases; ++i)
+    List::evaluate(i, Row{&onHost[i], kCases, i ? nullptr : &labels});
 
   Bits* results;
   cudaMalloc(&results, onDevice.size() * sizeof(Bits));

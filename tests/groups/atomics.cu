@@ -23,7 +23,8 @@ __global__ void update() {
   Atomic inclusiveRef(inclusive), exclusiveRef(exclusive);
   cg::reduce_update_async(tile, sumRef, +rank, cg::plus<int>());
   cg::reduce_update_async(tile, leastRef, rank - 5, cg::less<int>());
-  cg::reduce_update_async(tile, productRef, 1 + (rank % 16 == 3), [](int a, int b) { return a * b; });
+  cg::reduce_update_async(tile, productRef, 1 + (rank % 16 == 3),
+                          [](int a, int b) { return a * b; });
   if (tile.meta_group_rank() == 1) {
     cg::reduce_store_async(tile, storedRef, +rank, cg::greater<int>());
     cg::reduce_store_async(tile, &plain, 2, cg::plus<int>());

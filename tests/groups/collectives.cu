@@ -41,7 +41,9 @@ struct Odd {
   char bytes[7];
 };
 
-__device__ unsigned input() { return (cg::this_thread_block().thread_rank() + 1) * 2654435761u >> 8; }
+__device__ unsigned input() {
+  return (cg::this_thread_block().thread_rank() + 1) * 2654435761u >> 8;
+}
 
 template <class Group>
 __device__ void anyGroup(Rows& rows, const Group& group) {

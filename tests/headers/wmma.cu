@@ -13,7 +13,8 @@ constexpr int kStride = 128, kElements = 32 * kStride;
 
 enum class Form { Plain, Saturating, And, Filled };
 
-template <int M, int N, int K, class Tag, class LayoutA, class LayoutB, class Sum, Form form, class In>
+template <int M, int N, int K, class Tag, class LayoutA, class LayoutB, class Sum, Form form,
+          class In>
 __global__ void multiply(const In* factors, Sum* sums, int* sizes) {
   fragment<matrix_a, M, N, K, Tag, LayoutA> a;
   fragment<matrix_b, M, N, K, Tag, LayoutB> b;
@@ -26,7 +27,8 @@ __global__ void multiply(const In* factors, Sum* sums, int* sizes) {
     for (float& each : a.x) each = __float_to_tf32(each * 1.0009f);
   }
   if constexpr (std::is_same_v<Tag, b1>) {
-    bmma_sync(d, a, b, c, form == Form::And ? experimental::bmmaBitOpAND : experimental::bmmaBitOpXOR);
+    bmma_sync(d, a, b, c,
+              form == Form::And ? experimental::bmmaBitOpAND : experimental::bmmaBitOpXOR);
   } else if constexpr (form == Form::Saturating) {
     for (int& each : c.x) each += 0x7fffff00;
     mma_sync(d, a, b, c, true);
@@ -34,8 +36,9 @@ __global__ void multiply(const In* factors, Sum* sums, int* sizes) {
     mma_sync(d, a, b, c);
   }
   store_matrix_sync(sums + kElements, d, kStride, mem_row_major);
-  const int answers[] = {a.num_elements, a.num_storage_elements, b.num_elements, c.num_elements,
-                         sizeof a, sizeof b, sizeof c, alignof(decltype(a))};
+  const int answers[] = {
+      a.num_elements, a.num_storage_elements, b.num_elements, c.num_elements, sizeof a, sizeof b,
+      sizeof c,       alignof(decltype(a))};
   memcpy(sizes, answers, sizeof answers);
 }
 
@@ -43,7 +46,8 @@ template <class T>
 T* smallNumbers(int range) {
   static unsigned state = 1;
   std::vector<T> values(2 * kElements);
-  for (T& value : values) value = T(int((state = state * 1664525 + 1013904223) >> 8) % range - range / 2);
+  for (T& value : values)
+    value = T(int((state = state * 1664525 + 1013904223) >> 8) % range - range / 2);
   T* onDevice;
   cudaMalloc(&onDevice, values.size() * sizeof(T));
   cudaMemcpy(onDevice, values.data(), values.size() * sizeof(T), cudaMemcpyHostToDevice);
@@ -63,7 +67,8 @@ void run(const char* title) {
   cudaMemcpy(answers, sizes, sizeof answers, cudaMemcpyDeviceToHost);
   unsigned long long hash = 0;
   for (const Sum each : results) hash = hash * 1000003 + (long long)(double(each) * 4096);
-  printf("%dx%dx%d %s: %s, %016llx, sizes", M, N, K, title, cudaGetErrorName(cudaGetLastError()), hash);
+  printf("%dx%dx%d %s: %s, %016llx, sizes", M, N, K, title, cudaGetErrorName(cudaGetLastError()),
+         hash);
   for (const int each : answers) printf(" %d", each);
   printf("\n");
 }
@@ -73,7 +78,8 @@ void runShape() {
   run<M, N, 16, half, half, LayoutA, LayoutB, half>("half");
   run<M, N, 16, half, half, LayoutB, LayoutA, float>("half to float");
   run<M, N, 16, nv_bfloat16, nv_bfloat16, LayoutA, LayoutB, float>("bfloat16");
-  run<M, N, 16, signed char, signed char, LayoutA, LayoutB, int, Form::Saturating>("s8, saturating");
+  run<M, N, 16, signed char, signed char, LayoutA, LayoutB, int, Form::Saturating>(
+      "s8, saturating");
   run<M, N, 16, unsigned char, unsigned char, LayoutB, LayoutA, int>("u8");
 }
 

@@ -167,14 +167,14 @@ class __WideTile : public __Part {
     return __fromWarp(__value, __rank % 32, __rank % _Size / 32);
   }
   __HEDDLE_DEVICE int any(int __predicate) const {
-    return __any_sync(~0u, __fromEachWarp(__any_sync(~0u, __predicate)));
+    return __any_sync(~0u, __fromEachWarp(__any_sync(~0u, __predicate), 0));
   }
   __HEDDLE_DEVICE int all(int __predicate) const { return !any(!__predicate); }
 
-  // Lane i of every warp gets what the last lane of warp i offered, with the warps repeating.
+  // Lane i of every warp gets what one lane of warp i offered, with the warps repeating.
   template <class _Tp>
-  static __HEDDLE_DEVICE _Tp __fromEachWarp(_Tp __value) {
-    return __fromWarp(__value, 31, __heddle::__laneInWarp() % (_Size / 32));
+  static __HEDDLE_DEVICE _Tp __fromEachWarp(_Tp __value, unsigned __lane) {
+    return __fromWarp(__value, __lane, __heddle::__laneInWarp() % (_Size / 32));
   }
 
  private:

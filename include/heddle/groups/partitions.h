@@ -9,9 +9,7 @@ namespace __v1 {
 
 __HEDDLE_DEVICE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 
-__HEDDLE_DEVICE thread_block_tile<1> this_thread() {
-  return {thread_block::thread_rank(), thread_block::size()};
-}
+__HEDDLE_DEVICE thread_block_tile<1> this_thread() { return {0, 1}; }
 
 template <unsigned _Size>
 __HEDDLE_DEVICE thread_block_tile<_Size, thread_block> tiled_partition(

@@ -1,0 +1,6 @@
+heddle_program_test(collectives.cu FLAGS -std=c++17 FULL_VARIANTS general)
+heddle_program_test(grid_sync.cu)
+heddle_program_test(grid_sync.cu NAME after_fault ARGS fault CPU_ONLY)
+if(HEDDLE_CCCL)
+  heddle_program_test(atomics.cu FLAGS -std=c++17 -arch=sm_80)
+endif()
