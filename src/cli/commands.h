@@ -11,6 +11,9 @@ using Strings = std::vector<std::string>;
 // Builds the program unless the cache has it, then becomes it. Returns only on failure.
 int runProgram(const Strings& compilerArguments, const Strings& programArguments);
 
+// Takes all that follows `profile`.
+int profileProgram(const Strings& arguments);
+
 int listDevices();
 
 int printEnvironment();

@@ -11,6 +11,9 @@ namespace {
 using heddle::cli::Strings;
 
 int dispatch(const Strings& arguments) {
+  if (!arguments.empty() && arguments[0] == "profile") {
+    return heddle::cli::profileProgram({arguments.begin() + 1, arguments.end()});
+  }
   CLI::App app("Heddle runs CUDA programs on the CPU, or on an NVIDIA GPU if there is one.",
                "heddle");
   app.set_version_flag("-V,--version", "heddle " HEDDLE_VERSION);
@@ -20,6 +23,7 @@ int dispatch(const Strings& arguments) {
       "workers.");
   CLI::App* run = app.add_subcommand("run", "Build a program, unless it is cached, and run it");
   run->footer("In full: heddle run [NVCC FLAGS] FILE.cu... [-- PROGRAM ARGUMENTS]");
+  app.add_subcommand("profile", "Show how a program would use a GPU, line by line");
   const CLI::App* devices = app.add_subcommand("devices", "List the devices and their limits");
   CLI::App* env = app.add_subcommand("env", "Print the variables that make builds find Heddle");
   env->footer("Use it as: eval \"$(heddle env)\"");

@@ -1,0 +1,132 @@
+// `heddle profile`. The program's process counts and writes the report; this one shows it.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <unistd.h>
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+#include <system_error>
+
+#include "cli/commands.h"
+#include "cli/target.h"
+#include "profile/show/show.h"
+
+namespace heddle::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Outputs {
+  std::string json;
+  std::string html;
+  std::string trace;
+};
+
+bool usesColours() {
+  const char* terminal = std::getenv("TERM");
+  return isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr && terminal != nullptr &&
+         std::string_view(terminal) != "dumb";
+}
+
+// Nobody wants to learn of a mistyped folder after a long run.
+void checkWritable(const std::string& path) {
+  if (path.empty()) return;
+  const fs::path target = fs::exists(path) ? fs::path(path) : fs::absolute(path).parent_path();
+  if (fs::is_directory(path) || access(target.c_str(), W_OK) != 0) {
+    throw std::system_error(fs::is_directory(path) ? EISDIR : errno, std::generic_category(),
+                            "cannot write " + path);
+  }
+}
+
+std::string titleOf(const Strings& words) {
+  const auto source =
+      std::ranges::find_if(words, [](const std::string& word) { return word.ends_with(".cu"); });
+  return fs::path(source != words.end() ? *source : words.front()).filename();
+}
+
+void show(const fs::path& stored, const std::string& title, const Outputs& outputs) {
+  const profile::Report report = profile::readReport(stored);
+  std::cout << profile::showScreen(report, title, usesColours()) << std::flush;
+  if (!outputs.json.empty()) profile::writeReport(report, pathForRank(outputs.json));
+  if (!outputs.trace.empty()) {
+    profile::writeFile(pathForRank(outputs.trace), profile::showTrace(report));
+  }
+  if (!outputs.html.empty()) {
+    profile::writeFile(pathForRank(outputs.html), profile::showPage(report, title));
+  }
+}
+
+int run(const Target& target, const std::string& gpu, const Outputs& outputs) {
+  profile::loadGpu(gpu);
+  const ScratchDirectory scratch;
+  const fs::path stored = fs::absolute(scratch / "report.json");
+  const std::string model = fs::is_regular_file(gpu) ? fs::absolute(gpu).string() : gpu;
+  const auto status = runTarget(
+      target, {{"HEDDLE_PROFILE", stored}, {profile::kGpuVariable, model}, {"HEDDLE_CHECK", ""}});
+  if (!status) return 1;
+  if (!fs::exists(stored)) {
+    std::cerr << (*status == 0 ? "heddle: error: there is no profile: the program made no CUDA "
+                                 "call, or was not built with Heddle\n"
+                               : fmt::format("heddle: error: there is no profile: the program "
+                                             "stopped with status {}\n",
+                                             *status));
+    return std::max(*status, 1);
+  }
+  show(stored, titleOf(target.words), outputs);
+  return *status;
+}
+
+}  // namespace
+
+int profileProgram(const Strings& arguments) {
+  CLI::App app("Shows how a program would use a GPU, line by line, without one.", "heddle profile");
+  app.footer(
+      "In full: heddle profile [OPTIONS] TARGET [-- PROGRAM ARGUMENTS]\n"
+      "TARGET is .cu files with any nvcc flags, a built program, or a report from --json.");
+  app.allow_extras();
+  Outputs outputs;
+  std::string gpu = profile::kDefaultGpu;
+  Strings compared;
+  const std::array options = {
+      app.add_option("--json", outputs.json, "Write the whole report")->type_name("FILE"),
+      app.add_option("--html", outputs.html, "Write a page that needs no network")
+          ->type_name("FILE"),
+      app.add_option("--trace", outputs.trace, "Write the timeline for Perfetto")
+          ->type_name("FILE"),
+      app.add_option("--gpu", gpu,
+                     fmt::format("Estimate for {} or a model's file; the default is {}",
+                                 fmt::join(profile::builtInGpus(), ", "), gpu))
+          ->type_name("MODEL"),
+  };
+  CLI::Option* compare = app.add_option("--compare", compared, "Show what changed between reports")
+                             ->type_name("FILE")
+                             ->expected(2);
+  for (CLI::Option* option : options) compare->excludes(option);
+
+  const auto separator = std::ranges::find(arguments, "--");
+  try {
+    app.parse(Strings(std::make_reverse_iterator(separator), arguments.rend()));
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 1;
+  }
+  const Target target{app.remaining(),
+                      {separator + int(separator != arguments.end()), arguments.end()}};
+
+  if (!compared.empty()) {
+    if (!target.words.empty()) throw std::runtime_error("--compare takes two reports, and no more");
+    std::cout << profile::showComparison(profile::readReport(compared[0]),
+                                         profile::readReport(compared[1]), usesColours());
+    return 0;
+  }
+  for (const std::string& path : {outputs.json, outputs.html, outputs.trace}) checkWritable(path);
+  if (target.words.size() != 1 || !target.words[0].ends_with(".json"))
+    return run(target, gpu, outputs);
+  if (app.count("--gpu") != 0)
+    throw std::runtime_error("a report keeps the GPU that it was made for");
+  show(target.words[0], titleOf(target.words), outputs);
+  return 0;
+}
+
+}  // namespace heddle::cli
