@@ -227,6 +227,11 @@ static inline cudaError_t cudaFuncSetSharedMemConfig(T* kernel, cudaSharedMemCon
 }
 
 template <class T>
+static inline cudaError_t cudaGetKernel(cudaKernel_t* handle, T* kernel) {
+  return ::cudaGetKernel(handle, (const void*)kernel);
+}
+
+template <class T>
 static inline cudaError_t cudaFuncGetName(const char** name, T* kernel) {
   return ::cudaFuncGetName(name, (const void*)kernel);
 }

@@ -89,6 +89,7 @@ __HEDDLE_STREAM_API(cudaStreamGetAttribute, cudaStream_t stream, cudaStreamAttrI
                     cudaStreamAttrValue* value);
 __HEDDLE_STREAM_API(cudaStreamSetAttribute, cudaStream_t stream, cudaStreamAttrID attribute,
                     const cudaStreamAttrValue* value);
+__HEDDLE_STREAM_API(cudaStreamCopyAttributes, cudaStream_t to, cudaStream_t from);
 
 /* Events. */
 __HEDDLE_API cudaError_t cudaEventCreate(cudaEvent_t* event);
@@ -230,5 +231,6 @@ __HEDDLE_STREAM_API(__cudaPushCallConfiguration, dim3 grid, dim3 block,
                     size_t sharedBytes __HEDDLE_OR(0), cudaStream_t stream __HEDDLE_OR(0));
 
 #include "heddle/graph_api.h"
+#include "heddle/library_api.h"
 
 #endif

@@ -7,9 +7,9 @@ __HEDDLE_DRIVER_API(cuGetErrorName, CUresult error, const char** name);
 __HEDDLE_DRIVER_API(cuGetErrorString, CUresult error, const char** text);
 __HEDDLE_DRIVER_API(cuInit, unsigned int flags);
 __HEDDLE_DRIVER_API(cuDriverGetVersion, int* version);
-__HEDDLE_DRIVER_FIRST_FORM(__HEDDLE_DRIVER_NAME, cuGetProcAddress, const char* name,
+__HEDDLE_DRIVER_FIRST_FORM(__HEDDLE_DRIVER_STREAM_NAME, cuGetProcAddress, const char* name,
                            void** function, int version, cuuint64_t flags);
-__HEDDLE_DRIVER_LATEST_FORM(__HEDDLE_DRIVER_NAME, cuGetProcAddress, _v2, const char* name,
+__HEDDLE_DRIVER_LATEST_FORM(__HEDDLE_DRIVER_STREAM_NAME, cuGetProcAddress, _v2, const char* name,
                             void** function, int version, cuuint64_t flags,
                             CUdriverProcAddressQueryResult* status);
 __HEDDLE_DRIVER_API(cuProfilerStart, void);

@@ -31,7 +31,7 @@ struct Contexts {
 
 thread_local bool inDriverCall = false;
 thread_local DriverContext* top = nullptr;
-// A thread keeps its device when its context is popped or destroyed.
+// What cudaSetDevice chose, for when the stack is empty.
 thread_local int lastDevice = 0;
 
 // Apart from the top, which static destructors may need after this has been destroyed.
@@ -60,7 +60,8 @@ DriverCall::~DriverCall() {
 DriverContext& currentDriverContext() {
   DriverContext* context = top;
   if (context != nullptr && (inDriverCall || !context->isPrimary)) {
-    require(context->active, cudaErrorContextIsDestroyed);
+    require(context->active,
+            inDriverCall ? cudaErrorContextIsDestroyed : cudaErrorDeviceUninitialized);
   } else if (context == nullptr || !context->active || !context->heldByRuntime) {
     require(!inDriverCall, cudaErrorDeviceUninitialized);
     top = context = &holdPrimary(selectedContext());
@@ -108,6 +109,12 @@ DriverContext& popContext() {
   return popped;
 }
 
+DeviceScope::DeviceScope(Context& context)
+    : standIn_{.context = context, .isPrimary = true, .active = true, .heldByRuntime = true},
+      outer_(std::exchange(top, &standIn_)) {}
+
+DeviceScope::~DeviceScope() { top = outer_; }
+
 DriverContext* findDriverContext(const void* handle) {
   auto& contexts = immortal<Contexts>();
   const std::scoped_lock lock(contexts.mutex);
@@ -145,7 +152,7 @@ void setContextFlags(DriverContext& context, unsigned flags) {
   constexpr unsigned kKept =
       cudaDeviceScheduleMask | cudaDeviceLmemResizeToMax | cudaDeviceSyncMemops;
   context.context.applyFlags(flags);
-  context.flags = flags & kKept;
+  context.flags = (flags & kKept) | (context.flags & cudaDeviceMapHost);
 }
 
 void attachContext(DriverContext& context) {

@@ -51,6 +51,17 @@ void setTopContext(DriverContext* context);
 void pushContext(DriverContext& context);
 DriverContext& popContext();
 
+// Makes a device the current one for a while, without starting or holding its primary context.
+class DeviceScope {
+ public:
+  explicit DeviceScope(Context& context);
+  ~DeviceScope();
+
+ private:
+  DriverContext standIn_;
+  DriverContext* outer_;
+};
+
 // Null if the handle never named a context.
 DriverContext* findDriverContext(const void* handle);
 

@@ -293,6 +293,8 @@ void setPoolAccess(cudaMemPool_t handle, const cudaMemAccessDesc& grant) {
   pool->peers ^= std::uint64_t{1} << grant.location.id;
 }
 
+cudaMemPool_t handleOf(const Pool& pool) { return immortal<PoolTable>().keyOf(pool); }
+
 bool isOpenTo(const Pool& pool, const Context& context) {
   return &context == &pool.context() || (pool.peers >> context.number() & 1) != 0;
 }

@@ -19,6 +19,8 @@ void getPoolAttribute(cudaMemPool_t handle, cudaMemPoolAttr attribute, void* val
 void setPoolAttribute(cudaMemPool_t handle, cudaMemPoolAttr attribute, const void* value);
 cudaMemAccessFlags poolAccess(cudaMemPool_t handle, cudaMemLocation location);
 void setPoolAccess(cudaMemPool_t handle, const cudaMemAccessDesc& grant);
+// Null once the pool has been destroyed.
+cudaMemPool_t handleOf(const Pool& pool);
 bool isOpenTo(const Pool& pool, const Context& context);
 
 void* allocateInOrder(cudaMemPool_t handle, std::size_t bytes, Stream& stream);

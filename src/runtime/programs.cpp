@@ -263,6 +263,8 @@ device::Module& moduleOf(Context& context, Program& program) {
   return program.moduleOn(context);
 }
 
+bool isKernel(const void* stub) { return immortal<KernelTable>().find(stub) != nullptr; }
+
 BoundKernel findKernel(Context& context, const void* stub) {
   require(stub != nullptr, cudaErrorInvalidDeviceFunction);
   context.use();

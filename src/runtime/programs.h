@@ -46,6 +46,7 @@ struct BoundKernel {
   const char* name;
 };
 
+bool isKernel(const void* stub);
 BoundKernel findKernel(Context& context, const void* stub);
 device::Variable findVariable(Context& context, const void* symbol);
 

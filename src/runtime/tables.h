@@ -42,6 +42,14 @@ class SharedTable {
     return node ? std::move(node.mapped()) : nullptr;
   }
 
+  Key keyOf(const T& wanted) const {
+    const std::scoped_lock lock(mutex_);
+    for (const auto& [key, value] : values_) {
+      if (value.get() == &wanted) return key;
+    }
+    return {};
+  }
+
   template <class Predicate>
   std::vector<std::shared_ptr<T>> select(Predicate wanted) const {
     std::vector<std::shared_ptr<T>> selected;

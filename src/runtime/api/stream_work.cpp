@@ -72,6 +72,15 @@ cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribu
   return guard([&] { find(stream)->setAttribute(attribute, required(value)); });
 }
 
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
+  return guard([&] {
+    for (const auto name : {cudaStreamAttributePriority, cudaStreamAttributeSynchronizationPolicy,
+                            cudaStreamAttributeAccessPolicyWindow}) {
+      find(to)->setAttribute(name, find(from)->attribute(name));
+    }
+  });
+}
+
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   return cudaEventRecordWithFlags(event, stream, cudaEventRecordDefault);
 }

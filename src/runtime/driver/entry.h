@@ -21,11 +21,13 @@
 
 namespace heddle::runtime {
 
+CUresult toDriver(cudaError_t error);
+
 // Like guard().
 template <class Body>
 CUresult driverGuard(Body body) noexcept {
   const DriverCall call;
-  return static_cast<CUresult>(guard([&] {
+  return toDriver(guard([&] {
     requireInitialised();
     body();
   }));
@@ -60,7 +62,17 @@ CUresult forward(cudaError_t (*function)(Parameters...), Arguments... arguments)
   cudaError_t error = cudaSuccess;  // Not thrown, since programs poll for cudaErrorNotReady.
   const CUresult refusal =
       driverGuard([&] { error = function(convert<Parameters>(arguments)...); });
-  return refusal != CUDA_SUCCESS ? refusal : static_cast<CUresult>(error);
+  return refusal != CUDA_SUCCESS ? refusal : toDriver(error);
+}
+
+DriverContext& findContext(CUcontext handle);
+// The device of a context that is alive. Null means the current one.
+Context& deviceOf(CUcontext handle);
+CUcontext handleOf(Context& context, Owner owner);
+
+inline CUmemLocation locationOf(CUdevice device) {
+  if (device == CU_DEVICE_CPU) return {CU_MEM_LOCATION_TYPE_HOST, 0};
+  return {CU_MEM_LOCATION_TYPE_DEVICE, device};
 }
 
 }  // namespace heddle::runtime

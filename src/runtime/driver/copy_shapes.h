@@ -1,0 +1,12 @@
+// The driver API's descriptions of a copy, as the runtime API's.
+#pragma once
+
+#include <cuda.h>
+#include <driver_types.h>
+
+namespace heddle::runtime {
+
+cudaMemcpy3DParms boxOf(const CUDA_MEMCPY2D& copy);
+cudaMemcpy3DParms boxOf(const CUDA_MEMCPY3D& copy);
+
+}  // namespace heddle::runtime
