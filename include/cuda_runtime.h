@@ -72,7 +72,7 @@ static inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned int flags
 }
 
 template <class T>
-static inline cudaError_t cudaMalloc(T** pointer, size_t bytes) {
+static inline __HEDDLE_IN_KERNELS cudaError_t cudaMalloc(T** pointer, size_t bytes) {
   return ::cudaMalloc((void**)(void*)pointer, bytes);
 }
 
@@ -207,7 +207,8 @@ static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config,
 #endif
 
 template <class T>
-static inline cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, T* kernel) {
+static inline __HEDDLE_IN_KERNELS cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes,
+                                                                    T* kernel) {
   return ::cudaFuncGetAttributes(attributes, (const void*)kernel);
 }
 

@@ -21,34 +21,44 @@
 #define __HEDDLE_STREAM_API(name, ...) __HEDDLE_API cudaError_t name(__VA_ARGS__)
 #endif
 
+/* With -rdc=true, kernels can call these too. They are no overloads, so that a program can still
+   pass cudaFree to a template. */
+#if defined(__CUDA__) && defined(__CUDACC_RDC__)
+#define __HEDDLE_IN_KERNELS __host__ __device__
+#else
+#define __HEDDLE_IN_KERNELS
+#endif
+
 /* Errors and versions. */
-__HEDDLE_API cudaError_t cudaGetLastError(void);
-__HEDDLE_API cudaError_t cudaPeekAtLastError(void);
-__HEDDLE_API const char* cudaGetErrorName(cudaError_t error);
-__HEDDLE_API const char* cudaGetErrorString(cudaError_t error);
+__HEDDLE_API cudaError_t cudaGetLastError(void) __HEDDLE_IN_KERNELS;
+__HEDDLE_API cudaError_t cudaPeekAtLastError(void) __HEDDLE_IN_KERNELS;
+__HEDDLE_API const char* cudaGetErrorName(cudaError_t error) __HEDDLE_IN_KERNELS;
+__HEDDLE_API const char* cudaGetErrorString(cudaError_t error) __HEDDLE_IN_KERNELS;
 __HEDDLE_API cudaError_t cudaDriverGetVersion(int* version);
-__HEDDLE_API cudaError_t cudaRuntimeGetVersion(int* version);
+__HEDDLE_API cudaError_t cudaRuntimeGetVersion(int* version) __HEDDLE_IN_KERNELS;
 
 /* Devices. */
-__HEDDLE_API cudaError_t cudaGetDeviceCount(int* count);
-__HEDDLE_API cudaError_t cudaGetDevice(int* device);
+__HEDDLE_API cudaError_t cudaGetDeviceCount(int* count) __HEDDLE_IN_KERNELS;
+__HEDDLE_API cudaError_t cudaGetDevice(int* device) __HEDDLE_IN_KERNELS;
 __HEDDLE_API cudaError_t cudaSetDevice(int device);
 __HEDDLE_API cudaError_t cudaInitDevice(int device, unsigned int deviceFlags, unsigned int flags);
 __HEDDLE_API cudaError_t cudaChooseDevice(int* device, const struct cudaDeviceProp* wanted);
 __HEDDLE_API cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp* properties, int device);
 __HEDDLE_API cudaError_t cudaDeviceGetAttribute(int* value, enum cudaDeviceAttr attribute,
-                                                int device);
+                                                int device) __HEDDLE_IN_KERNELS;
 __HEDDLE_API cudaError_t cudaDeviceGetPCIBusId(char* text, int length, int device);
 __HEDDLE_API cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* text);
 __HEDDLE_API cudaError_t cudaGetDeviceFlags(unsigned int* flags);
 __HEDDLE_API cudaError_t cudaSetDeviceFlags(unsigned int flags);
-__HEDDLE_API cudaError_t cudaDeviceSynchronize(void);
+__HEDDLE_API cudaError_t cudaDeviceSynchronize(void) __HEDDLE_IN_KERNELS;
 __HEDDLE_API cudaError_t cudaDeviceReset(void);
-__HEDDLE_API cudaError_t cudaDeviceGetLimit(size_t* value, enum cudaLimit limit);
+__HEDDLE_API cudaError_t cudaDeviceGetLimit(size_t* value,
+                                            enum cudaLimit limit) __HEDDLE_IN_KERNELS;
 __HEDDLE_API cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value);
-__HEDDLE_API cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache* config);
+__HEDDLE_API cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache* config) __HEDDLE_IN_KERNELS;
 __HEDDLE_API cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache config);
-__HEDDLE_API cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig* config);
+__HEDDLE_API cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig* config)
+    __HEDDLE_IN_KERNELS;
 __HEDDLE_API cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config);
 __HEDDLE_API cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest);
 __HEDDLE_API cudaError_t cudaCtxResetPersistingL2Cache(void);
@@ -70,14 +80,16 @@ __HEDDLE_API cudaError_t cudaDeviceDisablePeerAccess(int peer);
 
 /* Streams. */
 __HEDDLE_API cudaError_t cudaStreamCreate(cudaStream_t* stream);
-__HEDDLE_API cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned int flags);
+__HEDDLE_API cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream,
+                                                   unsigned int flags) __HEDDLE_IN_KERNELS;
 __HEDDLE_API cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned int flags,
                                                       int priority);
-__HEDDLE_API cudaError_t cudaStreamDestroy(cudaStream_t stream);
+__HEDDLE_API cudaError_t cudaStreamDestroy(cudaStream_t stream) __HEDDLE_IN_KERNELS;
 __HEDDLE_STREAM_API(cudaStreamSynchronize, cudaStream_t stream);
 __HEDDLE_STREAM_API(cudaStreamQuery, cudaStream_t stream);
 __HEDDLE_STREAM_API(cudaStreamWaitEvent, cudaStream_t stream, cudaEvent_t event,
-                    unsigned int flags __HEDDLE_OR(0));
+                    unsigned int flags __HEDDLE_OR(0))
+__HEDDLE_IN_KERNELS;
 __HEDDLE_STREAM_API(cudaStreamAddCallback, cudaStream_t stream, cudaStreamCallback_t callback,
                     void* userData, unsigned int flags);
 __HEDDLE_STREAM_API(cudaLaunchHostFunc, cudaStream_t stream, cudaHostFn_t function, void* userData);
@@ -93,24 +105,27 @@ __HEDDLE_STREAM_API(cudaStreamCopyAttributes, cudaStream_t to, cudaStream_t from
 
 /* Events. */
 __HEDDLE_API cudaError_t cudaEventCreate(cudaEvent_t* event);
-__HEDDLE_API cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned int flags);
-__HEDDLE_API cudaError_t cudaEventDestroy(cudaEvent_t event);
+__HEDDLE_API cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event,
+                                                  unsigned int flags) __HEDDLE_IN_KERNELS;
+__HEDDLE_API cudaError_t cudaEventDestroy(cudaEvent_t event) __HEDDLE_IN_KERNELS;
 __HEDDLE_API cudaError_t cudaEventSynchronize(cudaEvent_t event);
 __HEDDLE_API cudaError_t cudaEventQuery(cudaEvent_t event);
 __HEDDLE_API cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start,
                                               cudaEvent_t end);
-__HEDDLE_STREAM_API(cudaEventRecord, cudaEvent_t event, cudaStream_t stream __HEDDLE_OR(0));
+__HEDDLE_STREAM_API(cudaEventRecord, cudaEvent_t event, cudaStream_t stream __HEDDLE_OR(0))
+__HEDDLE_IN_KERNELS;
 __HEDDLE_STREAM_API(cudaEventRecordWithFlags, cudaEvent_t event, cudaStream_t stream __HEDDLE_OR(0),
-                    unsigned int flags __HEDDLE_OR(0));
+                    unsigned int flags __HEDDLE_OR(0))
+__HEDDLE_IN_KERNELS;
 
 /* Allocation. */
-__HEDDLE_API cudaError_t cudaMalloc(void** pointer, size_t bytes);
+__HEDDLE_API cudaError_t cudaMalloc(void** pointer, size_t bytes) __HEDDLE_IN_KERNELS;
 __HEDDLE_API cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width,
                                          size_t height);
 __HEDDLE_API cudaError_t cudaMalloc3D(struct cudaPitchedPtr* pointer, struct cudaExtent extent);
 __HEDDLE_API cudaError_t cudaMallocManaged(void** pointer, size_t bytes,
                                            unsigned int flags __HEDDLE_OR(cudaMemAttachGlobal));
-__HEDDLE_API cudaError_t cudaFree(void* pointer);
+__HEDDLE_API cudaError_t cudaFree(void* pointer) __HEDDLE_IN_KERNELS;
 __HEDDLE_API cudaError_t cudaMallocHost(void** pointer, size_t bytes);
 __HEDDLE_API cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned int flags);
 __HEDDLE_API cudaError_t cudaFreeHost(void* pointer);
@@ -157,15 +172,18 @@ __HEDDLE_STREAM_API(cudaStreamAttachMemAsync, cudaStream_t stream, void* pointer
 /* Copies. */
 __HEDDLE_STREAM_API(cudaMemcpy, void* to, const void* from, size_t bytes, enum cudaMemcpyKind kind);
 __HEDDLE_STREAM_API(cudaMemcpyAsync, void* to, const void* from, size_t bytes,
-                    enum cudaMemcpyKind kind, cudaStream_t stream __HEDDLE_OR(0));
+                    enum cudaMemcpyKind kind, cudaStream_t stream __HEDDLE_OR(0))
+__HEDDLE_IN_KERNELS;
 __HEDDLE_STREAM_API(cudaMemcpy2D, void* to, size_t toPitch, const void* from, size_t fromPitch,
                     size_t width, size_t height, enum cudaMemcpyKind kind);
 __HEDDLE_STREAM_API(cudaMemcpy2DAsync, void* to, size_t toPitch, const void* from, size_t fromPitch,
                     size_t width, size_t height, enum cudaMemcpyKind kind,
-                    cudaStream_t stream __HEDDLE_OR(0));
+                    cudaStream_t stream __HEDDLE_OR(0))
+__HEDDLE_IN_KERNELS;
 __HEDDLE_STREAM_API(cudaMemcpy3D, const struct cudaMemcpy3DParms* copy);
 __HEDDLE_STREAM_API(cudaMemcpy3DAsync, const struct cudaMemcpy3DParms* copy,
-                    cudaStream_t stream __HEDDLE_OR(0));
+                    cudaStream_t stream __HEDDLE_OR(0))
+__HEDDLE_IN_KERNELS;
 __HEDDLE_STREAM_API(cudaMemcpyPeer, void* to, int toDevice, const void* from, int fromDevice,
                     size_t bytes);
 __HEDDLE_STREAM_API(cudaMemcpyPeerAsync, void* to, int toDevice, const void* from, int fromDevice,
@@ -177,13 +195,16 @@ __HEDDLE_STREAM_API(cudaMemcpy3DPeerAsync, const struct cudaMemcpy3DPeerParms* c
 /* Fills. */
 __HEDDLE_STREAM_API(cudaMemset, void* to, int value, size_t bytes);
 __HEDDLE_STREAM_API(cudaMemsetAsync, void* to, int value, size_t bytes,
-                    cudaStream_t stream __HEDDLE_OR(0));
+                    cudaStream_t stream __HEDDLE_OR(0))
+__HEDDLE_IN_KERNELS;
 __HEDDLE_STREAM_API(cudaMemset2D, void* to, size_t pitch, int value, size_t width, size_t height);
 __HEDDLE_STREAM_API(cudaMemset2DAsync, void* to, size_t pitch, int value, size_t width,
-                    size_t height, cudaStream_t stream __HEDDLE_OR(0));
+                    size_t height, cudaStream_t stream __HEDDLE_OR(0))
+__HEDDLE_IN_KERNELS;
 __HEDDLE_STREAM_API(cudaMemset3D, struct cudaPitchedPtr to, int value, struct cudaExtent extent);
 __HEDDLE_STREAM_API(cudaMemset3DAsync, struct cudaPitchedPtr to, int value,
-                    struct cudaExtent extent, cudaStream_t stream __HEDDLE_OR(0));
+                    struct cudaExtent extent, cudaStream_t stream __HEDDLE_OR(0))
+__HEDDLE_IN_KERNELS;
 
 /* __device__, __constant__ and __managed__ variables. */
 __HEDDLE_API cudaError_t cudaGetSymbolAddress(void** address, const void* symbol);
@@ -207,7 +228,7 @@ __HEDDLE_STREAM_API(cudaLaunchCooperativeKernel, const void* kernel, dim3 grid, 
 __HEDDLE_STREAM_API(cudaLaunchKernelExC, const cudaLaunchConfig_t* config, const void* kernel,
                     void** arguments);
 __HEDDLE_API cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes* attributes,
-                                               const void* kernel);
+                                               const void* kernel) __HEDDLE_IN_KERNELS;
 __HEDDLE_API cudaError_t cudaFuncSetAttribute(const void* kernel, enum cudaFuncAttribute attribute,
                                               int value);
 __HEDDLE_API cudaError_t cudaFuncSetCacheConfig(const void* kernel, enum cudaFuncCache config);
@@ -216,12 +237,11 @@ __HEDDLE_API cudaError_t cudaFuncSetSharedMemConfig(const void* kernel,
 __HEDDLE_API cudaError_t cudaFuncGetName(const char** name, const void* kernel);
 __HEDDLE_API cudaError_t cudaFuncGetParamInfo(const void* kernel, size_t index, size_t* offset,
                                               size_t* bytes);
-__HEDDLE_API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks,
-                                                                       const void* kernel,
-                                                                       int blockSize,
-                                                                       size_t sharedBytes);
+__HEDDLE_API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+    int* blocks, const void* kernel, int blockSize, size_t sharedBytes) __HEDDLE_IN_KERNELS;
 __HEDDLE_API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
-    int* blocks, const void* kernel, int blockSize, size_t sharedBytes, unsigned int flags);
+    int* blocks, const void* kernel, int blockSize, size_t sharedBytes,
+    unsigned int flags) __HEDDLE_IN_KERNELS;
 __HEDDLE_API cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* sharedBytes,
                                                                    const void* kernel, int blocks,
                                                                    int blockSize);
@@ -230,6 +250,7 @@ __HEDDLE_API cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* share
 __HEDDLE_STREAM_API(__cudaPushCallConfiguration, dim3 grid, dim3 block,
                     size_t sharedBytes __HEDDLE_OR(0), cudaStream_t stream __HEDDLE_OR(0));
 
+#include "heddle/device_runtime.h"
 #include "heddle/graph_api.h"
 #include "heddle/library_api.h"
 

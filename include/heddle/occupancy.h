@@ -8,16 +8,16 @@
 extern "C++" {
 
 template <class T>
-static inline cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, T kernel,
-                                                                        int blockSize,
-                                                                        size_t sharedBytes) {
+static inline __HEDDLE_IN_KERNELS cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+    int* blocks, T kernel, int blockSize, size_t sharedBytes) {
   return ::cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void*)kernel, blockSize,
                                                          sharedBytes);
 }
 
 template <class T>
-static inline cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
-    int* blocks, T kernel, int blockSize, size_t sharedBytes, unsigned int flags) {
+static inline __HEDDLE_IN_KERNELS cudaError_t
+cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, T kernel, int blockSize,
+                                                       size_t sharedBytes, unsigned int flags) {
   return ::cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, (const void*)kernel,
                                                                   blockSize, sharedBytes, flags);
 }

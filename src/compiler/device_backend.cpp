@@ -21,6 +21,7 @@
 
 #include "compiler/clang_command.h"
 #include "compiler/device_checks.h"
+#include "compiler/device_launches.h"
 #include "compiler/device_semantics.h"
 #include "compiler/device_tuning.h"
 #include "compiler/failure.h"
@@ -195,6 +196,8 @@ std::string buildDeviceCode(llvm::Module& module, const Options& options, Report
   hideDeviceFunctions(module);
   Backend backend(module, device, llvm::CodeGenOptLevel::Aggressive);
   backend.run("globaldce");
+  if (device.relocatable) report.addError(lowerDeviceLaunches(module));
+  if (report.failed) return {};
 
   Task faithfulTask("writing faithful PTX", [&](Report& result) {
     reportDiagnosticsOf(module.getContext(), result);

@@ -166,9 +166,7 @@ void hideHeaderLines(llvm::Function& function) {
 }
 
 void applyFlags(llvm::Function& function, const DeviceOptions& options) {
-  // The target machine says these, and a difference would stop inlining.
-  function.removeFnAttr("target-cpu");
-  function.removeFnAttr("target-features");
+  forgetTarget(function);
   if (options.flushDenormals) function.addFnAttr("denormal-fp-math-f32", "preserve-sign");
   if (function.getCallingConv() != llvm::CallingConv::PTX_Kernel) return;
   if (options.maxRegisters != 0 && !function.hasFnAttribute("nvvm.maxntid")) {
@@ -196,8 +194,10 @@ void markManagedVariables(llvm::Module& module) {
   }
 }
 
-llvm::Error linkMathLibrary(llvm::Module& module) {
-  const std::string path = installedPath("lib/libheddle-device.bc");
+}  // namespace
+
+llvm::Error linkDeviceLibrary(llvm::Module& module, const char* file) {
+  const std::string path = installedPath(file);
   auto bytes = llvm::MemoryBuffer::getFile(path);
   if (!bytes) return llvm::createFileError(path, bytes.getError());
   auto library = llvm::getOwningLazyBitcodeModule(std::move(*bytes), module.getContext());
@@ -213,14 +213,18 @@ llvm::Error linkMathLibrary(llvm::Module& module) {
   return failed ? reportedFailure() : llvm::Error::success();
 }
 
-}  // namespace
+// The target machine says these, and a difference would stop inlining.
+void forgetTarget(llvm::Function& function) {
+  function.removeFnAttr("target-cpu");
+  function.removeFnAttr("target-features");
+}
 
 llvm::Error applyDeviceSemantics(llvm::Module& module, const DeviceOptions& options) {
   forEachInstruction(module, clampShift);
   forEachInstruction(module, saturateConversion);
   forEachInstruction(module, vectoriseCopy);
   markManagedVariables(module);
-  if (auto error = linkMathLibrary(module)) return error;
+  if (auto error = linkDeviceLibrary(module, "lib/libheddle-device.bc")) return error;
   forEachInstruction(module, [&](Instruction& instruction) { approximate(instruction, options); });
   for (llvm::Function& function : module) {
     if (function.isDeclaration()) continue;

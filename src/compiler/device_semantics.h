@@ -4,8 +4,9 @@
 #include "compiler/options.h"
 
 namespace llvm {
+class Function;
 class Module;
-}
+}  // namespace llvm
 
 namespace heddle::compiler {
 
@@ -15,5 +16,9 @@ llvm::Error applyDeviceSemantics(llvm::Module& module, const DeviceOptions& opti
 // Runs after all optimisation, and turns the forms that kept the optimiser honest into ones that
 // become single PTX instructions.
 void relaxDeviceSemantics(llvm::Module& module);
+
+// Adds what the module needs of an installed bitcode file, with internal linkage.
+llvm::Error linkDeviceLibrary(llvm::Module& module, const char* file);
+void forgetTarget(llvm::Function& function);
 
 }  // namespace heddle::compiler

@@ -22,7 +22,8 @@ constexpr auto kMissingFeatures = std::to_array<std::pair<llvm::StringRef, llvm:
     {"the driver API",
      "cuInit cuDevice cuCtx cuModule cuMem cuLaunch CUresult CUdevice CUcontext "
      "CUmodule CUfunction CUDA_SUCCESS"},
-    {"launches from a kernel", "cudaGetParameterBuffer cudaLaunchDevice"},
+    {"launching or changing a graph from a kernel",
+     "cudaStreamGraph cudaGetCurrentGraphExec cudaGraphDeviceNode cudaGraphKernelNodeUpdate"},
     {"sharing memory between processes", "cudaIpc"},
     {"thread block clusters", "__cluster"},
 });
@@ -92,7 +93,7 @@ std::string helpFor(const clang::Diagnostic& diagnostic) {
     case clang::diag::err_no_template:
     case clang::diag::err_no_template_suggest: return helpForUnknownName(diagnostic);
     case clang::diag::err_cuda_device_kernel_launch_require_rdc:
-      return "Heddle does not support launches from a kernel yet, even with -rdc=true";
+      return "to launch a kernel from a kernel, compile with -rdc=true";
     case clang::diag::err_no_member:
     case clang::diag::err_no_member_suggest:
     case clang::diag::err_no_member_template:

@@ -113,6 +113,8 @@ class CpuDevice : public device::Device {
     return attribute == cudaDevAttrPciBusId ? number_ : device::h100::attribute(attribute);
   }
 
+  [[nodiscard]] bool runsBesideWaitingGrids() const override { return true; }
+
   Error synchronize() override {
     scheduler().waitForAll(number_);
     return afterWaiting();

@@ -204,6 +204,8 @@ class Device {
     isGpu = false;
     return cudaSuccess;
   }
+  // Whether a grid gets to run even while another, of any size, spins until it has.
+  [[nodiscard]] virtual bool runsBesideWaitingGrids() const { return false; }
   // Tells an attached profiler, if there is one, to record or to pause.
   virtual Error setProfiling(bool /*enabled*/) { return cudaSuccess; }
 

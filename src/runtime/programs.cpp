@@ -10,6 +10,7 @@
 
 #include "device/observer.h"
 #include "runtime/allocations.h"
+#include "runtime/child_grids.h"
 #include "runtime/platform.h"
 #include "runtime/tables.h"
 
@@ -191,7 +192,7 @@ class Program : public std::enable_shared_from_this<Program> {
     const device::Error error = context.use().loadModule(ptxToRun(*container), module);
     if (error == cudaErrorInvalidPtx) refusal_ = error;
     context.check(error);
-    return module;
+    return serveLaunches(context, std::move(module));
   }
 
   void publish(Context& context, VariableRecord& record, device::Variable variable) {

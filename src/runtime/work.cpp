@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "runtime/context.h"
+#include "runtime/child_grids.h"
 
 namespace heddle::runtime {
 namespace {
@@ -19,12 +19,13 @@ bool launchesBlock() {
 }
 
 struct Issuer {
+  Context& context;
   device::Device& device;
   device::Stream* stream;
 
   device::Error operator()(const KernelWork& work) const {
-    const device::Error error = device.launch(work.launch, stream);
-    return error == cudaSuccess && launchesBlock() ? device.synchronizeStream(stream) : error;
+    launchWithChildren(context, work.launch, stream);
+    return launchesBlock() ? device.synchronizeStream(stream) : cudaSuccess;
   }
 
   device::Error operator()(const device::Copy& copy) const { return device.copy(copy, stream); }
@@ -45,7 +46,7 @@ struct Issuer {
 }  // namespace
 
 void issue(Context& context, const Work& work, device::Stream* stream) {
-  context.check(std::visit(Issuer{context.device(), stream}, work));
+  context.check(std::visit(Issuer{context, context.device(), stream}, work));
 }
 
 }  // namespace heddle::runtime

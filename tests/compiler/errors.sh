@@ -24,9 +24,7 @@ rejects 'error: the __constant__ variables take 65540 bytes' '__constant__ int t
 
 rejects 'not support textures' 'texture<float, 1> image;'
 rejects 'not support textures' '__global__ void k(cudaTextureObject_t image) {}'
-rejects 'not support CUDA graphs' 'cudaGraph_t graph;'
-rejects 'not support launches from a kernel' '__global__ void k() { k<<<1, 1>>>(); }'
-refuses 'not support launches from a kernel' heddle-nvcc -dc bad.cu
+rejects 'compile with -rdc=true' '__global__ void k() { k<<<1, 1>>>(); }'
 rejects 'add #include <cuda_fp16.h>' '__half weight;'
 rejects 'not support thread block clusters' '#include <cooperative_groups.h>' \
   '__global__ void k() { cooperative_groups::this_cluster().sync(); }'

@@ -2,3 +2,4 @@
 foreach(name IN ITEMS conditionals memory)
   heddle_program_test(${name}.cu)
 endforeach()
+heddle_program_test(waiting_parents.cu FLAGS -rdc=true CPU_ONLY)

@@ -1,0 +1,2 @@
+/* The runtime's header declares the device runtime too. */
+#include "cuda_runtime_api.h"
