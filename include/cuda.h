@@ -20,6 +20,7 @@
 #include "heddle/driver_graphs.h"
 #include "heddle/driver_memory_api.h"
 #include "heddle/driver_refused.h"
+#include "heddle/driver_texture_api.h"
 
 /* These changed their parameters in CUDA 12 or 13. A call gets the form that its arguments fit. */
 #define __HEDDLE_SIXTH(a, b, c, d, e, f, ...) f

@@ -5,6 +5,7 @@
 
 #include <stdlib.h> /* Programs count on getting exit() and malloc() from here. */
 
+#include "channel_descriptor.h"
 #include "cuda_runtime_api.h"
 #include "device_types.h"
 #include "driver_functions.h"

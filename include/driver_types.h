@@ -7,6 +7,7 @@
 #include <stddef.h>
 
 #include "heddle/device_properties.h"
+#include "heddle/texture_types.h"
 #include "host_defines.h"
 #include "vector_types.h"
 
@@ -146,9 +147,6 @@ struct cudaExtent {
 struct cudaPos {
   size_t x, y, z;
 };
-
-typedef struct cudaArray* cudaArray_t;
-typedef const struct cudaArray* cudaArray_const_t;
 
 struct cudaMemcpy3DParms {
   cudaArray_t srcArray;

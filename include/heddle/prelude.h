@@ -37,5 +37,7 @@
 #include "min_max.h"
 #include "ordered_atomics.h"
 #include "packed_integers.h"
+#include "surface_functions.h"
 #include "synchronization.h"
+#include "texture_functions.h"
 #include "warp.h"

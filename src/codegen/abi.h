@@ -35,6 +35,8 @@ enum class Service : std::uint32_t {
   Sleep,       // a: nanoseconds that the thread would like to pause for.
   Translate,   // a: an address. Returns the value that reaches its bytes once hostOffset is added.
   Rounded,     // a, b, c: the operands' bits, d: a RoundedOp | Rounding << 8. Returns the bits.
+  Texture,     // For a whole group. a: a TextureOperation (texture_abi.h), b: its TextureOperands,
+               // c: the lanes that run, d: the handle.
 };
 
 enum class Fault : std::uint32_t { Trap, Misaligned, StackOverflow, BadFunctionPointer, Deadlock };

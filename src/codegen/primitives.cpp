@@ -35,6 +35,7 @@ constexpr auto kRows = std::to_array<Row>({
     {"fence", Effect::Writes},
     {"fault_if", Effect::Writes},
     {"service", Effect::Writes},
+    {"texture", Effect::Reads},
     {"observe", Effect::CrossLane},
     {"barrier", Effect::CrossLane},
     {"warp_sync", Effect::CrossLane},

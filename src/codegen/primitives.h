@@ -35,6 +35,7 @@ enum class Primitive : std::uint8_t {
   Fence,      // (whether other blocks must see it)
   FaultIf,    // (condition, a Fault)
   Service,    // (a Service, a, b, c, d)
+  Texture,    // (a TextureOperation, handle, each row that it names) -> four words
   Observe,    // See observe/events.h.
   Barrier,    // (id, thread count or 0, whether to wait)
   // The collectives. Each takes (members, value, ...), and works on the lanes that arrive together.

@@ -17,6 +17,7 @@
 #include "compiler/failure.h"
 #include "compiler/frontend.h"
 #include "compiler/installation.h"
+#include "compiler/texture_references.h"
 
 namespace heddle::compiler {
 namespace {
@@ -224,6 +225,7 @@ llvm::Error applyDeviceSemantics(llvm::Module& module, const DeviceOptions& opti
   forEachInstruction(module, saturateConversion);
   forEachInstruction(module, vectoriseCopy);
   markManagedVariables(module);
+  lowerTextureReferences(module);
   if (auto error = linkDeviceLibrary(module, "lib/libheddle-device.bc")) return error;
   forEachInstruction(module, [&](Instruction& instruction) { approximate(instruction, options); });
   for (llvm::Function& function : module) {

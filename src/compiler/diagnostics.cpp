@@ -15,10 +15,6 @@ namespace {
 // The names, by prefix, of each part of CUDA that is declared in no header of Heddle's.
 constexpr auto kMissingFeatures = std::to_array<std::pair<llvm::StringRef, llvm::StringRef>>({
     {"graphics interoperability", "cudaGraphics cudaGL"},
-    {"textures, surfaces and CUDA arrays",
-     "tex1D tex2D tex3D texCubemap surf1D surf2D surf3D cudaTexture cudaSurface cudaResource "
-     "cudaArray cudaMallocArray cudaMalloc3DArray cudaChannelFormat cudaCreateChannelDesc "
-     "cudaBindTexture cudaReadMode"},
     {"the driver API",
      "cuInit cuDevice cuCtx cuModule cuMem cuLaunch CUresult CUdevice CUcontext "
      "CUmodule CUfunction CUDA_SUCCESS"},
@@ -45,7 +41,6 @@ std::string helpForUnknownName(const clang::Diagnostic& diagnostic) {
   llvm::StringRef name = message.str().contains('\'')
                              ? message.str().split('\'').second.split('\'').first
                              : message.str().rsplit(' ').second;
-  if (name == "texture" || name == "surface") name = "cudaTexture";
   for (const auto& [prefix, header] : kOptionalHeaders) {
     if (name.starts_with(prefix)) return "add #include <" + header.str() + ">";
   }

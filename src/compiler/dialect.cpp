@@ -20,6 +20,8 @@
 
 #include "compiler/mends.h"
 
+#include "compiler/texture_references.h"
+
 namespace heddle::compiler {
 namespace {
 
@@ -257,6 +259,7 @@ class DialectConsumer : public clang::SemaConsumer {
     sema.ActOnPragmaAttributeEmptyPush({}, &sema.getASTContext().Idents.get("heddle"));
     sema.ActOnPragmaAttributeAttribute(*attribute, {}, subjects);
     sema.addExternalSource(llvm::makeIntrusiveRefCnt<EndOfUnit>(sema));
+    offerReferenceNames(sema);
   }
 
  private:

@@ -7,3 +7,4 @@ target_link_libraries(heddle_cpu
 set_target_properties(heddle_cpu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(general_block.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(rounding.cpp PROPERTIES COMPILE_OPTIONS -frounding-math)
+add_subdirectory(sampler)

@@ -16,6 +16,7 @@
 #include "cpu/native_work.h"
 #include "cpu/observed_device.h"
 #include "cpu/stream_values.h"
+#include "cpu/textures.h"
 #include "cpu/transfer.h"
 #include "cpu/virtual_memory.h"
 #include "device/h100.h"
@@ -180,6 +181,8 @@ class CpuDevice : public device::Device {
     return shared;
   }
 
+  device::Textures& textures() override { return *textures_; }
+
   Error createStream(device::StreamOptions options,
                      std::unique_ptr<device::Stream>& stream) override {
     stream = std::make_unique<Stream>(options.blocking, number_);
@@ -334,6 +337,8 @@ class CpuDevice : public device::Device {
   std::mutex limitsMutex_;  // Also guards the making of the context.
   device::h100::Limits limits_;
   std::once_flag flushingAtExit_;
+  std::unique_ptr<device::Textures> textures_ =
+      createTextures(*this, [this] { return scheduler().isIdle(); });
 };
 
 }  // namespace

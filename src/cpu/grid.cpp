@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
@@ -12,6 +13,7 @@
 
 #include "cpu/cpu_device.h"
 #include "cpu/rounding.h"
+#include "cpu/textures.h"
 #include "device/h100.h"
 
 namespace heddle::cpu {
@@ -212,6 +214,13 @@ std::uint64_t Grid::serve(codegen::BlockContext* context, Service service, std::
       grid.fail(block, cudaErrorIllegalAddress,
                 "freed a pointer twice, or one that did not come from malloc or new in a kernel");
       break;
+    case Service::Texture:
+      if (const auto fault = serveTexture(std::bit_cast<codegen::TextureOperation>(a),
+                                          *reinterpret_cast<codegen::TextureOperands*>(b), c, d)) {
+        grid.fail(block, fault->error, fault->deed);
+        break;
+      }
+      return 0;
     case Service::AssertFail: grid.reportAssertion(block, a, b, c, d); break;
     case Service::Fault: grid.reportFault(block, Fault(a)); break;
   }

@@ -48,6 +48,8 @@ struct Place {
   MemoryKind kind = MemoryKind::Pageable;
   std::size_t rowPitch = 0;
   std::size_t slicePitch = 0;  // A multiple of rowPitch.
+  // A GPU's array has no address, so this names it and `address` counts from its first byte.
+  void* array = nullptr;
 };
 
 struct Copy {
@@ -186,6 +188,8 @@ struct Identity {
 
 class VirtualMemory;  // See device/virtual_memory.h.
 
+class Textures;
+
 class Device {
  public:
   virtual ~Device() = default;
@@ -225,6 +229,7 @@ class Device {
   virtual Error registerHost(Address host, std::size_t bytes, bool readOnly, Address& mapped) = 0;
   virtual Error unregisterHost(Address host) = 0;
   virtual Error freeMemoryBytes(std::size_t& bytes) = 0;
+  virtual Textures& textures() = 0;
   virtual VirtualMemory& virtualMemory() = 0;
 
   virtual Error createStream(StreamOptions options, std::unique_ptr<Stream>& stream) = 0;

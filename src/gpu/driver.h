@@ -34,7 +34,7 @@ enum class FunctionAttribute : int {
 
 enum class JitOption : int { ErrorLog = 5, ErrorLogBytes = 6 };
 
-enum class MemoryType : int { Host = 1, Unified = 4 };
+enum class MemoryType : int { Host = 1, Array = 3, Unified = 4 };
 
 enum class PointerAttribute : int { IsManaged = 8 };
 
@@ -123,6 +123,17 @@ struct Copy3D {
     CUstream) \
   F(cuMemsetD2D32Async, "", CUdeviceptr, std::size_t, unsigned, std::size_t, std::size_t, \
     CUstream) \
+  F(cuArray3DCreate, "_v2", void* array, const void* shape) \
+  F(cuArrayDestroy, "", void* array) \
+  F(cuMipmappedArrayCreate, "", void* mipmap, const void* shape, unsigned) \
+  F(cuMipmappedArrayGetLevel, "", void* array, void* mipmap, unsigned) \
+  F(cuMipmappedArrayDestroy, "", void* mipmap) \
+  F(cuTexObjectCreate, "", std::uint64_t*, const void* resource, const void* sampling, \
+    const void* view) \
+  F(cuTexObjectDestroy, "", std::uint64_t) \
+  F(cuSurfObjectCreate, "", std::uint64_t*, const void* resource) \
+  F(cuSurfObjectDestroy, "", std::uint64_t) \
+  F(cuDeviceGetTexture1DLinearMaxWidth, "", std::size_t*, int format, unsigned, CUdevice) \
   F(cuStreamCreateWithPriority, "", CUstream*, unsigned, int) \
   F(cuStreamDestroy, "_v2", CUstream) \
   F(cuStreamSynchronize, "", CUstream) \

@@ -7,6 +7,7 @@
 #include "device/native_work.h"
 #include "gpu/driver.h"
 #include "gpu/gpu_module.h"
+#include "gpu/gpu_textures.h"
 #include "gpu/gpu_virtual_memory.h"
 #include "gpu/primary_context.h"
 
@@ -44,6 +45,13 @@ CUstream handleOf(device::Stream* stream) {
 void* pointerTo(Address address) { return reinterpret_cast<void*>(address); }
 
 Copy3D::Side sideOf(const device::Place& place) {
+  if (place.array != nullptr) {
+    return {.xBytes = place.address % place.rowPitch,
+            .y = place.address % place.slicePitch / place.rowPitch,
+            .z = place.address / place.slicePitch,
+            .type = MemoryType::Array,
+            .array = place.array};
+  }
   const bool onHost = place.kind != MemoryKind::Device && place.kind != MemoryKind::Managed;
   return {.type = onHost ? MemoryType::Host : MemoryType::Unified,
           .host = pointerTo(place.address),
@@ -135,6 +143,8 @@ class GpuDevice final : public device::Device {
 
   device::VirtualMemory& virtualMemory() override { return *virtualMemory_; }
 
+  device::Textures& textures() override { return *textures_; }
+
   Error createStream(device::StreamOptions options,
                      std::unique_ptr<device::Stream>& stream) override {
     CUstream handle = nullptr;
@@ -189,7 +199,7 @@ class GpuDevice final : public device::Device {
   Error copy(const device::Copy& copy, device::Stream* stream) override {
     const auto& [rowBytes, rows, slices] = copy.extent;
     Error error = cudaSuccess;
-    if (isLinear(copy.extent)) {
+    if (isLinear(copy.extent) && copy.to.array == nullptr && copy.from.array == nullptr) {
       error = context_.call(driver.cuMemcpyAsync, copy.to.address, copy.from.address, rowBytes,
                             handleOf(stream));
     } else {
@@ -291,6 +301,7 @@ class GpuDevice final : public device::Device {
 
   CUdevice device_;
   PrimaryContext context_;
+  std::unique_ptr<device::Textures> textures_ = createTextures(context_, device_);
   std::unique_ptr<device::VirtualMemory> virtualMemory_ = createVirtualMemory(device_);
 };
 

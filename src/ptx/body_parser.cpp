@@ -209,12 +209,17 @@ class BodyParser {
       if (base.kind > Kind::LocalVariable) lexer_.fail("this is not an address");
       base.value = 0;
       address.elements.push_back(std::move(base));
+      while (lexer_.accept(",")) {
+        address.elements.push_back(lexer_.accept("{") ? parseSequence(Kind::Vector, "}")
+                                                      : parseScalar());
+      }
       lexer_.expect("]");
       return address;
     }
     if (lexer_.accept("{")) {
       Operand vector = parseSequence(Kind::Vector, "}");
       if (vector.elements.empty()) lexer_.fail("a vector cannot be empty");
+      if (lexer_.accept("|")) return {.kind = Kind::Pair, .elements = {vector, parseScalar()}};
       return vector.elements.size() == 1 ? Operand(vector.elements[0]) : vector;
     }
     if (inCall && lexer_.accept("(")) return parseSequence(Kind::List, ")");

@@ -153,7 +153,8 @@ bool matches(const Operand& operand, char letter) {
                                      std::ranges::all_of(operand.elements, isWritable));
     case 'A':
       return isReadable(operand) || (isVector && std::ranges::all_of(operand.elements, isReadable));
-    case 'm': return operand.kind == Kind::Address;
+    case 'm': return operand.kind == Kind::Address && operand.elements.size() == 1;
+    case 't': return operand.kind == Kind::Address && operand.elements.size() > 1;
     default: return operand.kind == Kind::Label || operand.kind == Kind::List;
   }
 }

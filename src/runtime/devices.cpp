@@ -16,6 +16,7 @@
 #include "runtime/pools.h"
 #include "runtime/programs.h"
 #include "runtime/streams.h"
+#include "runtime/textures.h"
 
 namespace heddle::runtime {
 namespace {
@@ -94,6 +95,7 @@ void resetDevice(Context& context) {
   std::ignore = context.device().synchronize();  // A fault is no obstacle: the reset clears it.
   graph::destroyGraphs(context);
   destroyPools(context);
+  releaseTextures(context);
   releaseMemory(context);
   destroyStreamsAndEvents(context);
   unloadModules(context);
@@ -106,6 +108,7 @@ void resetDevice(Context& context) {
 void releaseOwnedBy(Context& context, Owner owner) {
   std::ignore = context.device().synchronize();
   graph::destroyGraphs(context, owner);
+  releaseTextures(context, owner);
   releaseMemory(context, owner);
   destroyStreamsAndEvents(context, owner);
   unloadModules(context, owner);

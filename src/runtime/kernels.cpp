@@ -13,6 +13,7 @@
 #include "runtime/peers.h"
 #include "runtime/platform.h"
 #include "runtime/programs.h"
+#include "runtime/textures.h"
 
 namespace heddle::runtime {
 namespace {
@@ -66,6 +67,7 @@ void launch(const void* stub, const LaunchShape& shape, void** arguments, Stream
                                    context.attribute(cudaDevAttrMultiProcessorCount);
     require(volumeOf(work.grid) <= resident, cudaErrorCooperativeLaunchTooLarge);
   }
+  refreshBindings(context);
   stream.submit(KernelWork{work, stub, kernel.state});
 }
 

@@ -285,6 +285,10 @@ device::Variable findVariable(Context& context, const void* symbol) {
   return record->program.locate(context, *record);
 }
 
+bool isRegisteredVariable(const void* symbol) {
+  return immortal<VariableTable>().find(symbol) != nullptr;
+}
+
 std::vector<std::unique_ptr<device::Module>> takeUnloadedModules(Context& context) {
   std::vector<std::unique_ptr<device::Module>> modules;
   auto& unregistered = immortal<UnregisteredPrograms>();

@@ -49,6 +49,7 @@ struct BoundKernel {
 bool isKernel(const void* stub);
 BoundKernel findKernel(Context& context, const void* stub);
 device::Variable findVariable(Context& context, const void* symbol);
+bool isRegisteredVariable(const void* symbol);
 
 // The modules of unregistered programs. Hold them until the device's queued work is over.
 std::vector<std::unique_ptr<device::Module>> takeUnloadedModules(Context& context);

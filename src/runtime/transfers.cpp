@@ -6,6 +6,7 @@
 
 #include "device/observer.h"
 #include "runtime/allocations.h"
+#include "runtime/arrays.h"
 #include "runtime/graph/capture.h"
 #include "runtime/platform.h"
 #include "runtime/programs.h"
@@ -98,17 +99,25 @@ void* symbolRange(const void* symbol, std::size_t offset, std::size_t bytes, cud
 }  // namespace
 
 void copyBox(const cudaMemcpy3DParms& copy, Order order) {
+  if (!isEmpty(copy.extent)) copyBytes(countInBytes(copy), order);
+}
+
+void copyBytes(const cudaMemcpy3DParms& copy, Order order) {
   if (isEmpty(copy.extent)) return;
   const auto stream = findStream(order.stream);
   const cudaMemcpyKind kind = copy.kind;
   require(static_cast<unsigned>(kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
-  if (copy.srcArray != nullptr || copy.dstArray != nullptr) failUnsupported("copying a CUDA array");
+  const auto locateSide = [&](cudaArray_t array, const cudaPitchedPtr& memory, cudaPos position,
+                              bool written) {
+    require(array == nullptr || memory.ptr == nullptr);
+    if (array != nullptr) return locateInArray(array, position, copy.extent);
+    return locate(memory, position, copy.extent, cudaErrorInvalidPitchValue, written);
+  };
 
   device::tell(&device::Observer::askedToCopy, copy);
   device::Copy work = {
-      .to = locate(copy.dstPtr, copy.dstPos, copy.extent, cudaErrorInvalidPitchValue),
-      .from = locate(copy.srcPtr, copy.srcPos, copy.extent, cudaErrorInvalidPitchValue,
-                     /*written=*/false),
+      .to = locateSide(copy.dstArray, copy.dstPtr, copy.dstPos, /*written=*/true),
+      .from = locateSide(copy.srcArray, copy.srcPtr, copy.srcPos, /*written=*/false),
       .extent = {copy.extent.width, copy.extent.height, copy.extent.depth}};
   const bool toDevice = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
   const bool fromDevice = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;

@@ -22,6 +22,8 @@ void copyLinear(void* to, const void* from, std::size_t bytes, cudaMemcpyKind ki
 void copyRows(void* to, std::size_t toPitch, const void* from, std::size_t fromPitch,
               std::size_t width, std::size_t height, cudaMemcpyKind kind, Order order);
 void copyBox(const cudaMemcpy3DParms& copy, Order order);
+// The same, but columns and widths count bytes even in an array, as in the driver API.
+void copyBytes(const cudaMemcpy3DParms& copy, Order order);
 void copyLinearToPeer(void* to, int toDevice, const void* from, int fromDevice, std::size_t bytes,
                       Order order);
 void copyBoxToPeer(const cudaMemcpy3DPeerParms& copy, Order order);

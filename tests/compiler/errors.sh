@@ -22,8 +22,6 @@ rejects 'bad\.cu:1: error: .*65536 bytes of __shared__' \
   '__global__ void k(int* p) { __shared__ int s[16384]; s[*p] = 1; *p = s[p[1]]; }'
 rejects 'error: the __constant__ variables take 65540 bytes' '__constant__ int table[16385];'
 
-rejects 'not support textures' 'texture<float, 1> image;'
-rejects 'not support textures' '__global__ void k(cudaTextureObject_t image) {}'
 rejects 'compile with -rdc=true' '__global__ void k() { k<<<1, 1>>>(); }'
 rejects 'add #include <cuda_fp16.h>' '__half weight;'
 rejects 'not support thread block clusters' '#include <cooperative_groups.h>' \

@@ -100,6 +100,9 @@ Shape Divergence::inferCall(const CallInst& call) const {
       if (access.ordered && scope_ == Scope::Block && !access.isPrivate()) return {};
       return levelOf(access.base).meet(levelOf(access.index));
     }
+    case Primitive::Texture:
+      return all_of(call.args(), [&](const Value* x) { return isUniform(x); }) ? Shape{width_}
+                                                                               : Shape{};
     case Primitive::Shuffle: return acrossWarp.meet(levelOf(call.getArgOperand(2)));
     case Primitive::EveryLane:
     case Primitive::Ballot:

@@ -40,6 +40,11 @@ bool flushesThroughout(const ptx::KernelResources& resources) {
         case Opcode::Ld:
         case Opcode::St:
         case Opcode::Copysign:
+        case Opcode::Tex:
+        case Opcode::Tld4R:
+        case Opcode::Tld4G:
+        case Opcode::Tld4B:
+        case Opcode::Tld4A:
         case Opcode::Tanh: continue;
         default: break;
       }

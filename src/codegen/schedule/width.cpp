@@ -264,6 +264,8 @@ class Estimate {
   [[nodiscard]] double cyclesOf(const Instruction& value) const {
     if (value.isTerminator()) return cyclesOfBranch(*value.getParent());
     if (Access::is(&value)) return cyclesOfAccess(cast<CallInst>(value));
+    // One call, which works on at least eight lanes.
+    if (primitiveOf(&value) == Primitive::Texture) return 40 + 3 * std::max(width_, 8U);
     const Shape shape = shapes_.shapeOf(&value);
     if (isa<PHINode>(value) && shapes_.isJoin(flow_.placeOf(value.getParent())))
       return chunks_ * sizeOf(value);

@@ -39,6 +39,8 @@ class Group : public IRBuilder<TargetFolder> {
   Value* posted = nullptr;
   Value* present = nullptr;
 
+  AllocaInst* textureOperands = nullptr;  // Made on first use.
+
   Lanes emit(const Instruction& instruction, ArrayRef<Lanes> operands);
 
   // Values.
@@ -141,6 +143,7 @@ Lanes emitSwizzled(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
 SmallVector<Value*, 4> transposeQuarters(Group& g, ArrayRef<Value*> rows);
 Lanes emitAtomic(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
 Lanes emitObserve(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
+Lanes emitTexture(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
 Lanes emitCollective(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
 // Combines the lanes of `vector` that `bits` names. `reduction` is an Intrinsic::vector_reduce_*.
 Value* reduceLanes(Group& g, Intrinsic::ID reduction, Value* vector, Value* bits);

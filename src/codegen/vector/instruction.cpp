@@ -101,6 +101,7 @@ Lanes dispatch(Group& g, const Instruction& instruction, ArrayRef<Lanes> x) {
     case Primitive::FaultIf: emitFaultIf(g, x[0], x[1].parts[0]); return {};
     case Primitive::Service: return emitService(g, call, x);
     case Primitive::Observe: return emitObserve(g, call, x);
+    case Primitive::Texture: return emitTexture(g, call, x);
     case Primitive::ActiveMask: return g.uniform(g.mask);
     default: internalError("the vectoriser has no rule for this", &instruction);
   }

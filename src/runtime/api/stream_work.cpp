@@ -5,6 +5,7 @@
 #include <cuda_runtime_api.h>
 
 #include "runtime/api/default_stream.h"
+#include "runtime/arrays.h"
 #include "runtime/kernels.h"
 #include "runtime/memory.h"
 #include "runtime/pools.h"
@@ -184,6 +185,73 @@ cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, siz
 cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset,
                                       cudaMemcpyKind kind, cudaStream_t stream) {
   return guard([&] { copyFromSymbol(to, symbol, bytes, offset, kind, on(stream)); });
+}
+
+cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t column, size_t row, const void* from,
+                                size_t pitch, size_t width, size_t height, cudaMemcpyKind kind) {
+  return guard([&] {
+    copyRectangle(inArray(to, column, row), inMemory(from, pitch), width, height, kind, now());
+  });
+}
+
+cudaError_t cudaMemcpy2DFromArray(void* to, size_t pitch, cudaArray_const_t from, size_t column,
+                                  size_t row, size_t width, size_t height, cudaMemcpyKind kind) {
+  return guard([&] {
+    copyRectangle(inMemory(to, pitch), inArray(from, column, row), width, height, kind, now());
+  });
+}
+
+cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t column, size_t row, const void* from,
+                              size_t bytes, cudaMemcpyKind kind) {
+  return guard([&] { copyRun(inArray(to, column, row), inMemory(from), bytes, kind, now()); });
+}
+
+cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t from, size_t column, size_t row,
+                                size_t bytes, cudaMemcpyKind kind) {
+  return guard([&] { copyRun(inMemory(to), inArray(from, column, row), bytes, kind, now()); });
+}
+
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t column, size_t row, const void* from,
+                                     size_t pitch, size_t width, size_t height, cudaMemcpyKind kind,
+                                     cudaStream_t stream) {
+  return guard([&] {
+    copyRectangle(inArray(to, column, row), inMemory(from, pitch), width, height, kind, on(stream));
+  });
+}
+
+cudaError_t cudaMemcpy2DFromArrayAsync(void* to, size_t pitch, cudaArray_const_t from,
+                                       size_t column, size_t row, size_t width, size_t height,
+                                       cudaMemcpyKind kind, cudaStream_t stream) {
+  return guard([&] {
+    copyRectangle(inMemory(to, pitch), inArray(from, column, row), width, height, kind, on(stream));
+  });
+}
+
+cudaError_t cudaMemcpyToArrayAsync(cudaArray_t to, size_t column, size_t row, const void* from,
+                                   size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+  return guard([&] { copyRun(inArray(to, column, row), inMemory(from), bytes, kind, on(stream)); });
+}
+
+cudaError_t cudaMemcpyFromArrayAsync(void* to, cudaArray_const_t from, size_t column, size_t row,
+                                     size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+  return guard([&] { copyRun(inMemory(to), inArray(from, column, row), bytes, kind, on(stream)); });
+}
+
+cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t toColumn, size_t toRow,
+                                     cudaArray_const_t from, size_t fromColumn, size_t fromRow,
+                                     size_t width, size_t height, cudaMemcpyKind kind) {
+  return guard([&] {
+    copyRectangle(inArray(to, toColumn, toRow), inArray(from, fromColumn, fromRow), width, height,
+                  kind, now());
+  });
+}
+
+cudaError_t cudaMemcpyArrayToArray(cudaArray_t to, size_t toColumn, size_t toRow,
+                                   cudaArray_const_t from, size_t fromColumn, size_t fromRow,
+                                   size_t bytes, cudaMemcpyKind kind) {
+  return guard([&] {
+    copyRun(inArray(to, toColumn, toRow), inArray(from, fromColumn, fromRow), bytes, kind, now());
+  });
 }
 
 cudaError_t cudaMemset(void* to, int value, size_t bytes) {
