@@ -23,21 +23,13 @@ __HEDDLE_DEVICE _Tp __reduceByShuffles(const __WarpTile<_Size>& __tile, _Tp __va
   return __value;
 }
 
-// A whole warp is reduced as a tile is, and any other group takes the last value of its scan. The
-// two share their shuffles, since a branch could leave a warp's groups at different ones.
+// Any group but a whole warp takes the last value of its scan.
 template <class _Tp, class _Operator>
 __HEDDLE_DEVICE _Tp __reduceByShuffles(const coalesced_group& __group, _Tp __value,
                                        _Operator& __operator) {
   const bool __isWarp = __group.size() == 32;
-  const unsigned __rank = __group.thread_rank();
-#pragma unroll
-  for (unsigned __distance = 1; __distance < 32; __distance *= 2) {
-    const unsigned __from = __isWarp ? __rank ^ 16 / __distance : __rank - __distance;
-    const bool __exists = __from < 32;
-    const _Tp __other = __group.shfl(__value, __exists ? __from : __rank);
-    if (__exists) __value = __operator(__value, __other);
-  }
-  return __group.shfl(__value, __isWarp ? __rank : __group.size() - 1);
+  return __group.__fromLane(__combineMembers(__group, __value, __operator, __isWarp),
+                            __isWarp ? __heddle::__laneInWarp() : 31 - __clz(__group.__members()));
 }
 
 template <class _Group, class _Tp, class _Operator>

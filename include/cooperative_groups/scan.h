@@ -20,28 +20,22 @@ struct __Scanned {
   _Tp __exclusive;  // Meaningless in the first thread.
 };
 
-// The steps don't depend on the group's size at run time, which keeps a warp's groups together.
-template <unsigned _MostThreads, class _Group, class _Tp, class _Operator>
-__HEDDLE_DEVICE __Scanned<_Tp> __scanByShuffles(const _Group& __group, _Tp __value,
-                                                _Operator& __operator) {
-#pragma unroll
-  for (unsigned __distance = 1; __distance < _MostThreads; __distance *= 2) {
-    const _Tp __earlier = __group.shfl_up(__value, __distance);
-    if (__group.thread_rank() >= __distance) __value = __operator(__value, __earlier);
-  }
-  return {__value, __group.shfl_up(__value, 1)};
-}
-
 template <class _Tp, class _Operator>
 __HEDDLE_DEVICE __Scanned<_Tp> __scanGroup(const coalesced_group& __group, _Tp __value,
                                            _Operator& __operator) {
-  return __scanByShuffles<32>(__group, __value, __operator);
+  __value = __combineMembers(__group, __value, __operator, false);
+  return {__value, __group.__fromLane(__value, __group.__previousLane())};
 }
 
 template <unsigned _Size, class _Tp, class _Operator>
 __HEDDLE_DEVICE __Scanned<_Tp> __scanGroup(const __WarpTile<_Size>& __tile, _Tp __value,
                                            _Operator& __operator) {
-  return __scanByShuffles<_Size>(__tile, __value, __operator);
+#pragma unroll
+  for (unsigned __distance = 1; __distance < _Size; __distance *= 2) {
+    const _Tp __earlier = __tile.shfl_up(__value, __distance);
+    if (__tile.thread_rank() >= __distance) __value = __operator(__value, __earlier);
+  }
+  return {__value, __tile.shfl_up(__value, 1)};
 }
 
 // Combines a thread's part of its warp's scan with the total of the tile's earlier warps.

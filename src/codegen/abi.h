@@ -86,7 +86,7 @@ struct BlockContext {
 };
 
 enum class Schedule : std::uint32_t {
-  Structured,  // The entry is a StructuredEntry. Blocks never wait for one another.
+  Structured,  // The entry is a StructuredEntry. Blocks wait only at a grid barrier.
   General,     // The entry is a GeneralEntry (codegen/general_abi.h), run by cpu::GeneralBlock.
 };
 

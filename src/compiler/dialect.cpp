@@ -122,10 +122,11 @@ void leaveUninitialised(Sema& sema, clang::VarDecl& variable) {
   clang::ASTContext& context = sema.getASTContext();
   const clang::QualType type = variable.getType();
   const clang::CXXRecordDecl* record = context.getBaseElementType(type)->getAsCXXRecordDecl();
-  const bool mayConstruct =
-      type->isDependentType()
-          ? type->isArrayType()
-          : record != nullptr && record->hasDefinition() && !record->hasTrivialDefaultConstructor();
+  const bool mayConstruct = type->isDependentType()
+                                ? type->isArrayType()
+                                : record != nullptr &&
+                                      sema.isCompleteType(variable.getLocation(), type) &&
+                                      !record->hasTrivialDefaultConstructor();
   if (!mayConstruct || variable.hasExternalStorage()) return;
   // An instantiation would check the lone object again, with its true type.
   if (!type->isArrayType() && variable.isTemplated()) return;

@@ -4,23 +4,19 @@
 #include <memory>
 
 #include "codegen/abi.h"
+#include "cpu/suspendable_block.h"
 
 namespace heddle::cpu {
 
-class GeneralBlock {
+class GeneralBlock final : public SuspendableBlock {
  public:
   // `context` and the memory that it names belong to this block until it has finished.
   GeneralBlock(const codegen::KernelInfo& info, void* entry, codegen::BlockContext& context);
-  ~GeneralBlock();
+  ~GeneralBlock() override;
 
-  // Starts the block that context.blockIdx names. An object serves many blocks in turn. Unless
-  // `seed` is 0, it shuffles the order of the warps.
-  void start(std::uint64_t seed);
-
-  // Runs until the block has finished (true), or until all its threads have polled memory for a
-  // while (false). They may be waiting for another block, so the caller should let others run,
-  // those not yet started too, before it calls again. A fault may jump out of this call.
-  bool advance();
+  void start(std::uint64_t seed) override;
+  // It stands aside once all its threads have polled memory for a while.
+  bool advance() override;
 
  private:
   class Scheduler;

@@ -11,6 +11,7 @@
 #include <thread>
 #include <utility>
 
+#include "cpu/cooperative_block.h"
 #include "cpu/cpu_device.h"
 #include "cpu/rounding.h"
 #include "cpu/textures.h"
@@ -251,6 +252,8 @@ int Grid::print(const Block& block, std::uint64_t format, std::uint64_t argument
 void Grid::sleep(Block& block, std::uint64_t nanoseconds) {
   constexpr std::uint64_t kLongestNanoseconds = 1'000'000;  // The limit of PTX's nanosleep.
   constexpr double kShortestNanoseconds = 200'000;          // Shorter sleeps overshoot too much.
+  // This is how a block waits at a grid barrier.
+  if (nanoseconds == 0 && block.cooperative != nullptr) return block.cooperative->standAside();
   if (!usedTime()) usedTime_ = true;
   block.sleepOwedNanoseconds +=
       double(std::min(nanoseconds, kLongestNanoseconds)) / blockThreads() / double(blockCount());

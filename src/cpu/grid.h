@@ -16,10 +16,12 @@
 
 namespace heddle::cpu {
 
+class CooperativeBlock;
 class Grid;
 
 struct Block : codegen::BlockContext {
   Grid* grid;
+  CooperativeBlock* cooperative = nullptr;
   double sleepOwedNanoseconds;
   std::unique_ptr<device::BlockObserver> observer;  // Null in a plain run.
   device::WarpEvent warpEvent;

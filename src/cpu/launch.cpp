@@ -2,9 +2,9 @@
 // earlier launches took per block decides how long a run is, and whether the launch is worth
 // sharing at all.
 //
-// Blocks of a general kernel may wait for one another. Programs rely on a GPU starting them in
-// order and keeping thousands resident, so workers claim them one by one, and take on more when
-// those that they have are stuck.
+// Blocks of a general kernel or a cooperative launch may wait for one another. Programs rely on a
+// GPU starting them in order and keeping thousands resident, so workers claim them one by one, and
+// take on more when those that they have are stuck.
 
 #include "cpu/launch.h"
 
@@ -13,6 +13,7 @@
 #include <numeric>
 #include <random>
 
+#include "cpu/cooperative_block.h"
 #include "cpu/general_block.h"
 #include "cpu/grid.h"
 #include "cpu/work_ranges.h"
@@ -159,6 +160,7 @@ class GeneralLaunch final : public Launch {
 
   unsigned begin(Worker& /*worker*/, unsigned workers) override {
     if (checked_) workers = 1;
+    if (grid().isCooperative()) firstShare_ = (grid().blockCount() + workers - 1) / workers;
     return failed() ? 0 : unsigned(std::min<std::uint64_t>(workers, grid().blockCount()));
   }
 
@@ -168,6 +170,8 @@ class GeneralLaunch final : public Launch {
     Residents residents;
     const auto start = Clock::now();
     auto lastChange = start;
+    while (residents.running.size() < firstShare_ && startBlock(residents, worker)) {
+    }
     while (!failed() && (!residents.running.empty() || startBlock(residents, worker))) {
       const bool progressed = advanceAll(residents, worker);
       const auto now = Clock::now();
@@ -189,7 +193,7 @@ class GeneralLaunch final : public Launch {
  private:
   struct Resident {
     Block block;
-    std::optional<GeneralBlock> general;
+    std::unique_ptr<SuspendableBlock> runner;
   };
 
   struct Residents {
@@ -204,13 +208,21 @@ class GeneralLaunch final : public Launch {
            device::h100::countResidentBlocks({}, int(grid().blockThreads()), 0);
   }
 
+  std::unique_ptr<SuspendableBlock> createRunner(Block& block, Worker& worker) const {
+    const Code& code = grid().code();
+    if (code.info.schedule == codegen::Schedule::Structured) {
+      return std::make_unique<CooperativeBlock>(code.entry, block, worker);
+    }
+    return std::make_unique<GeneralBlock>(code.info, code.entry, block);
+  }
+
   bool startBlock(Residents& residents, Worker& worker) {
     const std::uint64_t number = nextBlock_.fetch_add(1, kRelaxed);
     if (number >= grid().blockCount()) return false;
     if (residents.spare.empty()) {
       Resident& added = residents.all.emplace_back();
       if (!grid().prepare(added.block, worker, residents.all.size() - 1)) return false;
-      added.general.emplace(grid().code().info, grid().code().entry, added.block);
+      added.runner = createRunner(added.block, worker);
       residents.spare.push_back(&added);
     }
     Resident* resident = residents.spare.back();
@@ -218,7 +230,7 @@ class GeneralLaunch final : public Launch {
     residents.running.push_back(resident);
     ++residentBlocks_;
     resident->block.moveTo(seed_ != 0 ? shuffled(number) : number);
-    resident->general->start(seed_ != 0 ? random_() : 0);
+    resident->runner->start(seed_ != 0 ? random_() : 0);
     grid().announce(resident->block);
     return true;
   }
@@ -240,7 +252,7 @@ class GeneralLaunch final : public Launch {
     if (observer != nullptr) observer->resume();
     bool over = false;
     const bool survived =
-        grid().run(resident.block, worker, [&] { over = resident.general->advance(); });
+        grid().run(resident.block, worker, [&] { over = resident.runner->advance(); });
     if (observer == nullptr) return over;
     if (!observer->pause(over || !survived))
       grid().reportFault(resident.block, codegen::Fault::Deadlock);
@@ -264,6 +276,7 @@ class GeneralLaunch final : public Launch {
   const std::uint64_t seed_ = checked_ ? device::observer()->scheduleSeed() : 0;
   std::minstd_rand random_{std::minstd_rand::result_type(seed_)};
   std::vector<std::uint64_t> window_;
+  std::uint64_t firstShare_ = 0;  // Blocks that meet at barriers must be shared evenly.
   std::atomic<std::uint64_t> nextBlock_ = 0;
   std::atomic<std::uint64_t> residentBlocks_ = 0;
 };
@@ -275,7 +288,7 @@ device::Error createLaunch(const device::Launch& launch, std::unique_ptr<Operati
   const Code& code = grid->code();
   if (code.error != cudaSuccess) return code.error;
   if (launch.cooperative && !grid->isCooperative()) return cudaErrorMemoryAllocation;
-  if (code.info.schedule == codegen::Schedule::Structured) {
+  if (code.info.schedule == codegen::Schedule::Structured && !launch.cooperative) {
     operation = std::make_unique<StructuredLaunch>(std::move(grid));
   } else {
     operation = std::make_unique<GeneralLaunch>(std::move(grid));

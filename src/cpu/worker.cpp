@@ -5,8 +5,6 @@
 namespace heddle::cpu {
 namespace {
 
-// Registers that a large kernel spills can make a frame of several megabytes.
-constexpr std::uint64_t kStackBytes = 32 << 20;
 constexpr std::uint64_t kSmallestBlockBytes = 512 << 10;
 constexpr std::uint64_t kPartAlignment = 1024;
 constexpr std::size_t kKeptBlocks = 256;

@@ -44,7 +44,14 @@ __global__ void sharedInTemplate() {
   EXPECT(lone.x + several[1].x == 10);
 }
 
+template <class T>
+struct Wrapped {
+  T inside;
+};
+
 __global__ void sharedSpellings() {
+  __shared__ Wrapped<Zeroed> firstUse;
+  firstUse.inside.x = 0;
   __shared__ Zeroed object;
   __device__ __shared__ int both;
   extern __shared__ int sized[2];

@@ -10,14 +10,13 @@
 
 namespace __heddle {
 
-// Returns what __awaitFlip needs.
+// Returns what __hasFlipped needs.
 __HEDDLE_DEVICE unsigned __arriveAtWord(unsigned* __word, unsigned __party, unsigned __parties) {
   return atomicAdd(__word, __party == 0 ? 0x80000000u - (__parties - 1) : 1u);
 }
 
-__HEDDLE_DEVICE void __awaitFlip(const volatile unsigned* __word, unsigned __onArrival) {
-  while (int(*__word ^ __onArrival) >= 0) {
-  }
+__HEDDLE_DEVICE bool __hasFlipped(const volatile unsigned* __word, unsigned __onArrival) {
+  return int(*__word ^ __onArrival) < 0;
 }
 
 __HEDDLE_DEVICE unsigned __laneInWarp() { return __nvvm_read_ptx_sreg_laneid(); }
@@ -53,7 +52,8 @@ __HEDDLE_DEVICE unsigned __arriveAtGrid() {
 
 __HEDDLE_DEVICE void __awaitGrid(unsigned __onArrival) {
   if (__rankInBlock() == 0) {
-    __awaitFlip(__gridWorkspace() + 1, __onArrival);
+    // On the CPU, a sleep of no time lets other blocks run.
+    while (!__hasFlipped(__gridWorkspace() + 1, __onArrival)) __nanosleep(0);
     __threadfence();
   }
   __syncthreads();
@@ -74,12 +74,15 @@ __HEDDLE_DEVICE void __prepareWideTiles() {
 }
 
 __HEDDLE_DEVICE void __syncWideTile(unsigned __warps) {
+  if (32 * __warps == blockDim.x * blockDim.y * blockDim.z) return __syncthreads();
   __syncwarp();
   if (__laneInWarp() == 0) {
     const unsigned __warp = __rankInBlock() / 32;
     unsigned* const __word = __wideTileWord((__warp & -__warps) + __warps / 2);
     __threadfence_block();
-    __awaitFlip(__word, __arriveAtWord(__word, __warp & (__warps - 1), __warps));
+    const unsigned __onArrival = __arriveAtWord(__word, __warp & (__warps - 1), __warps);
+    while (!__hasFlipped(__word, __onArrival)) {
+    }
     __threadfence_block();
   }
   __syncwarp();

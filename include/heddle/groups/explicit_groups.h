@@ -101,9 +101,8 @@ class coalesced_group : public __Votes<coalesced_group> {
   __HEDDLE_DEVICE _Tp shfl(_Tp __value, unsigned __rank) const {
     // Finding the nth bit is many instructions, and most shuffles read the leader.
     const bool __readsLeader = __builtin_constant_p(__rank) && __rank == 0;
-    const int __lane = __readsLeader ? __ffs(__members()) - 1 : __fns(__members(), 0, __rank + 1);
-    return __heddle::__moveWords(
-        __value, [&](unsigned __word) { return __shfl_sync(__members(), __word, __lane); });
+    return __fromLane(__value,
+                      __readsLeader ? __ffs(__members()) - 1 : __fns(__members(), 0, __rank + 1));
   }
   template <class _Tp>
   __HEDDLE_DEVICE _Tp shfl_up(_Tp __value, unsigned __delta) const {
@@ -112,6 +111,17 @@ class coalesced_group : public __Votes<coalesced_group> {
   template <class _Tp>
   __HEDDLE_DEVICE _Tp shfl_down(_Tp __value, unsigned __delta) const {
     return shfl(__value, thread_rank() + (__delta < size() - thread_rank() ? __delta : 0));
+  }
+
+  template <class _Tp>
+  __HEDDLE_DEVICE _Tp __fromLane(_Tp __value, int __lane) const {
+    return __heddle::__moveWords(
+        __value, [&](unsigned __word) { return __shfl_sync(__members(), __word, __lane); });
+  }
+  // The first member has none, and gets its own.
+  __HEDDLE_DEVICE int __previousLane() const {
+    const unsigned __below = __members() & __nvvm_read_ptx_sreg_lanemask_lt();
+    return __below == 0 ? __heddle::__laneInWarp() : 31 - __clz(__below);
   }
 
   static __HEDDLE_DEVICE unsigned __ranksOf(unsigned __lanes, unsigned __mask) {

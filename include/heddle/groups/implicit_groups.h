@@ -10,7 +10,7 @@ namespace __v1 {
 // A group is a few numbers that are constants or built-in variables, so it vanishes on inlining.
 class thread_group {
  public:
-  enum class __Kind : unsigned char { __lanes, __warps, __block, __grid };
+  enum class __Kind { __lanes, __warps, __block, __grid };
 
   __HEDDLE_DEVICE thread_group(__Kind __kind, unsigned long long __rank, unsigned long long __size,
                                unsigned __mask = 0xffffffff)

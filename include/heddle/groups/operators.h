@@ -1,4 +1,5 @@
-// The operators of reductions and scans, and how each is applied to a cuda::atomic or atomic_ref.
+// What reductions and scans share: the operators, how each is applied to a cuda::atomic or
+// atomic_ref, and the steps for a coalesced group.
 #pragma once
 #pragma clang system_header
 
@@ -41,6 +42,24 @@ __device__ auto __combine(_Operator& __operator, _Tp& __value)
 // What an operator makes of two values.
 template <class _Operator, class _Tp>
 using __Combined = __decay(decltype(__combine(*(_Operator*)nullptr, *(_Tp*)nullptr)));
+
+// Scans a coalesced group or, if `__isButterfly`, reduces a whole warp as a tile is reduced. The
+// two share their shuffles, since a branch could leave a warp's groups at different ones. The
+// member at twice the distance is found by asking the one at the present distance.
+template <class _Tp, class _Operator>
+__HEDDLE_DEVICE _Tp __combineMembers(const coalesced_group& __group, _Tp __value,
+                                     _Operator& __operator, bool __isButterfly) {
+  int __earlier = __group.__previousLane();
+#pragma unroll
+  for (unsigned __distance = 1; __distance < 32; __distance *= 2) {
+    const int __lane = __isButterfly ? __heddle::__laneInWarp() ^ 16 / __distance : __earlier;
+    const _Tp __other = __group.__fromLane(__value, __lane);
+    if (__isButterfly || __group.thread_rank() >= __distance)
+      __value = __operator(__value, __other);
+    __earlier = __group.__fromLane(__earlier, __earlier);
+  }
+  return __value;
+}
 
 }  // namespace __v1
 }  // namespace cooperative_groups

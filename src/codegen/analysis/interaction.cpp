@@ -117,12 +117,35 @@ bool polls(const CallInst& call, const Loop& loop) {
   });
 }
 
+bool comesFromGridWorkspace(const Value* address) {
+  const auto* instruction = dyn_cast<Instruction>(address);
+  if (primitiveOf(address) == Primitive::Context) {
+    return constantArgument(*cast<CallInst>(instruction), 0) ==
+           offsetof(BlockContext, gridWorkspace);
+  }
+  return isa_and_nonnull<BinaryOperator, CastInst>(instruction) &&
+         any_of(instruction->operand_values(), comesFromGridWorkspace);
+}
+
+// A grid barrier waits only for other blocks, and a sleep of no time lets those run.
+bool isAtGridBarrier(const CallInst& access, const Loop& loop) {
+  const auto sleepsNoTime = [](const Instruction& each) {
+    return primitiveOf(&each) == Primitive::Service &&
+           Service(constantArgument(cast<CallInst>(each), 0)) == Service::Sleep &&
+           PatternMatch::match(each.getOperand(1), PatternMatch::m_Zero());
+  };
+  return any_of(loop.blocks(),
+                [&](const BasicBlock* each) { return any_of(*each, sleepsNoTime); }) &&
+         comesFromGridWorkspace(Access::of(access).base);
+}
+
 bool waitsOnMemory(const Flow& flow) {
   for (const BasicBlock* block : flow.blocks) {
     for (const Instruction& instruction : *block) {
       if (!Access::is(&instruction)) continue;
       for (const Loop* loop = flow.loops.getLoopFor(block); loop; loop = loop->getParentLoop()) {
-        if (polls(cast<CallInst>(instruction), *loop)) return true;
+        const auto& call = cast<CallInst>(instruction);
+        if (polls(call, *loop) && !isAtGridBarrier(call, *loop)) return true;
       }
     }
   }
