@@ -1,0 +1,64 @@
+#include "check/knowledge.h"
+
+#include <algorithm>
+
+namespace heddle::check {
+
+Node Knowledge::add(const Fact& fact) {
+  facts_.push_back(fact);
+  return facts_.size() - 1;
+}
+
+Node Knowledge::join(Node a, Node b) {
+  const auto [older, newer] = std::minmax(a, b);
+  if (older == 0 || older == newer || std::ranges::count(facts_[newer].parents, older) != 0)
+    return newer;
+  // Taking the latest time of all keeps the nodes in order of time.
+  return add({.time = facts_.back().time, .parents = {a, b}});
+}
+
+void Knowledge::forgetIfLarge() {
+  constexpr std::size_t kMostKeptFacts = 1 << 16;
+  if (facts_.size() + published.size() < kMostKeptFacts) return;
+  facts_.resize(1);
+  published.clear();
+}
+
+void Search::restart(Node root) {
+  if (root == std::exchange(root_, root)) return;
+  unread_ = {root};
+}
+
+void Search::clear() {
+  root_ = 0;
+  unread_.clear();
+  reached_.clear();
+}
+
+bool Search::covers(const Knowledge& knowledge, BlockId block, unsigned warp, Time time,
+                    bool quickly) {
+  if (root_ == 0) return false;
+  const auto hasReached = [&](unsigned part) {
+    const auto found = reached_.find({block, part});
+    return found != reached_.end() && time < found->second;
+  };
+  if (hasReached(kWholeBlock) || hasReached(warp)) return true;
+  constexpr unsigned kQuickSteps = 8;
+  for (unsigned step = 0; !unread_.empty() && (!quickly || step < kQuickSteps); ++step) {
+    const Knowledge::Fact& fact = knowledge[*unread_.rbegin()];
+    if (fact.time <= time) return false;
+    unread_.erase(std::prev(unread_.end()));
+    for (const Node parent : fact.parents) {
+      if (parent != 0) unread_.insert(parent);
+    }
+    if (fact.barrier == 0) continue;
+    for (const auto& [part, until] : {std::pair(kWholeBlock, fact.barrier), {fact.warp, fact.time}}) {
+      Time& reached = reached_[{fact.block, part}];
+      reached = std::max(reached, until);
+    }
+    if (fact.block == block && (fact.warp == warp || time < fact.barrier)) return true;
+  }
+  return false;
+}
+
+}  // namespace heddle::check

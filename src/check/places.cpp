@@ -1,0 +1,187 @@
+// Host lines come from llvm-symbolizer, which reads the line tables that heddle-nvcc always emits.
+// It is a process of its own, so a run without findings never pays for it.
+#include "check/places.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <link.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <unwind.h>
+#include <xxhash.h>
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <fstream>
+
+#include "device/device.h"
+
+namespace heddle::check {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kLongestSource = 160;
+constexpr std::size_t kShownCallers = 2;
+constexpr std::size_t kLongestStatementLines = 4;
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+const link_map* objectAt(std::uintptr_t address) {
+  dl_find_object found{};
+  return _dl_find_object(reinterpret_cast<void*>(address), &found) == 0 ? found.dlfo_link_map
+                                                                        : nullptr;
+}
+
+bool isInHeddle(std::uintptr_t address) {
+  const link_map* object = objectAt(address);
+  return object != nullptr &&
+         std::string_view(object->l_name).find("/libheddle") != std::string_view::npos;
+}
+
+// Returns what the command printed.
+std::string outputOf(std::vector<std::string> command) {
+  std::array<int, 2> pipe{};
+  if (pipe2(pipe.data(), O_CLOEXEC) != 0) return "";
+  std::vector<char*> arguments;
+  arguments.reserve(command.size() + 1);
+  for (std::string& word : command) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, pipe[1], STDOUT_FILENO);
+  pid_t child = 0;
+  const int error = posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  close(pipe[1]);
+  std::string output;
+  std::array<char, 4096> buffer{};
+  for (ssize_t bytes = 0; (bytes = TEMP_FAILURE_RETRY(read(pipe[0], buffer.data(), buffer.size()))) > 0;)
+    output.append(buffer.data(), bytes);
+  close(pipe[0]);
+  if (error == 0) {
+    waitpid(child, nullptr, 0);
+  } else {
+    device::report("host code's lines are unknown, because " + command[0] + " can't be run");
+  }
+  return output;
+}
+
+std::string trimmed(std::string_view text) {
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  const std::size_t first = text.find_first_not_of(" \t\r");
+  if (first == std::string_view::npos) return "";
+  return std::string(text.substr(first, text.find_last_not_of(" \t\r") + 1 - first));
+}
+
+}  // namespace
+
+HostStack HostStack::here() {
+  struct Walk {
+    HostStack stack;
+    std::size_t depth = 0;
+  } walk;
+  _Unwind_Backtrace(
+      [](_Unwind_Context* frame, void* argument) {
+        auto& [stack, depth] = *static_cast<Walk*>(argument);
+        int wasInterrupted = 0;
+        const std::uintptr_t next = _Unwind_GetIPInfo(frame, &wasInterrupted);
+        const std::uintptr_t call = wasInterrupted != 0 ? next : next - 1;
+        if (next != 0 && !isInHeddle(call)) stack.calls[depth++] = call;
+        return depth < stack.calls.size() ? _URC_NO_REASON : _URC_END_OF_STACK;
+      },
+      &walk);
+  return walk.stack;
+}
+
+std::uint64_t HostStack::hash() const { return XXH3_64bits(calls.data(), sizeof calls); }
+
+bool isLibraryFile(const std::string& path) {
+  std::error_code ignored;
+  const fs::path ours = fs::weakly_canonical(device::besideRuntime("../include"), ignored);
+  const std::string real = fs::weakly_canonical(path, ignored);
+  return real.starts_with(ours.string() + '/') || real.starts_with("/usr/include/") ||
+         std::ranges::any_of(std::array{"/include/c++/", "/cccl/", "/lib/clang/"},
+                             [&](const char* part) { return real.find(part) != std::string::npos; });
+}
+
+void Places::symbolize(const HostStack& stack) {
+  std::vector<std::string> command = {HEDDLE_SYMBOLIZER_PATH, "--output-style=JSON",
+                                      "--no-debuginfod"};
+  std::vector<std::uintptr_t> asked;
+  for (const std::uintptr_t call : stack.calls) {
+    const link_map* object = objectAt(call);
+    if (!userLines_.try_emplace(call).second || object == nullptr) continue;
+    const std::string file =
+        *object->l_name != '\0' ? object->l_name : fmt::format("/proc/{}/exe", getpid());
+    if (file.ends_with("/libc.so.6")) continue;
+    const char quote = file.find('"') == std::string::npos ? '"' : '\'';
+    command.push_back(fmt::format("{0}{1}{0} {2:#x}", quote, file, call - object->l_addr));
+    asked.push_back(call);
+  }
+  if (asked.empty()) return;
+  const auto answers = nlohmann::json::parse(outputOf(command), nullptr, false);
+  if (!answers.is_array() || answers.size() != asked.size()) return;
+  for (std::size_t i = 0; i < asked.size(); ++i) {
+    for (const auto& frame : answers[i].value("Symbol", nlohmann::json::array())) {
+      SourceLine place = {fs::path(frame.value("FileName", "")).lexically_normal(),
+                          frame.value("Line", 0U)};
+      // A launch passes through a stub, whose line is the kernel's own.
+      const bool isStub = frame.value("FunctionName", "").find("__device_stub__") != std::string::npos;
+      if (place.line != 0 && !isStub && !isLibraryFile(place.file))
+        userLines_[asked[i]].push_back(std::move(place));
+    }
+  }
+}
+
+std::vector<SourceLine> Places::userLinesOf(const HostStack& stack) {
+  symbolize(stack);
+  std::vector<SourceLine> lines;
+  for (const std::uintptr_t call : stack.calls)
+    lines.insert(lines.end(), userLines_[call].begin(), userLines_[call].end());
+  return lines;
+}
+
+const std::vector<std::string>& Places::linesOf(const std::string& file) {
+  const auto [entry, isNew] = files_.try_emplace(file);
+  std::error_code ignored;
+  if (isNew && fs::is_regular_file(file, ignored)) {
+    std::ifstream text(file);
+    for (std::string line; std::getline(text, line);) entry->second.push_back(trimmed(line));
+  }
+  return entry->second;
+}
+
+Location Places::locate(const SourceLine& place, std::string label) {
+  const std::vector<std::string>& lines = linesOf(place.file);
+  const bool isThere = place.line != 0 && place.line <= lines.size();
+  return {place.file, place.line, std::move(label),
+          isThere ? lines[place.line - 1].substr(0, kLongestSource) : ""};
+}
+
+Location Places::locate(const HostStack& stack, std::string label) {
+  const std::vector<SourceLine> lines = userLinesOf(stack);
+  return locate(lines.empty() ? SourceLine{} : lines.front(), std::move(label));
+}
+
+std::vector<Location> Places::callersOf(const HostStack& stack) {
+  const std::vector<SourceLine> lines = userLinesOf(stack);
+  std::vector<Location> callers;
+  for (std::size_t i = 1; i < lines.size() && i <= kShownCallers; ++i)
+    callers.push_back(locate(lines[i], "called from here"));
+  return callers;
+}
+
+std::string Places::statementAt(const Location& location) {
+  const std::vector<std::string>& lines = linesOf(location.file);
+  std::string text;
+  for (std::size_t i = 0; i < kLongestStatementLines && location.line - 1 + i < lines.size(); ++i) {
+    text += lines[location.line - 1 + i] + ' ';
+    if (text.find(';') != std::string::npos) break;
+  }
+  return text;
+}
+
+}  // namespace heddle::check
