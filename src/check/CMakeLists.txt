@@ -1,12 +1,23 @@
 find_package(nlohmann_json REQUIRED)
 find_program(HEDDLE_SYMBOLIZER llvm-symbolizer PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
+file(GLOB lessons CONFIGURE_DEPENDS lessons/*.cu)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${lessons})
+set(rows "")
+foreach(path IN LISTS lessons)
+  cmake_path(GET path STEM kind)
+  file(READ ${path} text)
+  string(APPEND rows "\n      {\"${kind}\", R\"lesson(${text})lesson\"},")
+endforeach()
+configure_file(report/lessons.cpp.in lessons.cpp @ONLY)
+
 # What the command shares with the library.
-add_library(heddle_check_report STATIC report/files.cpp report/options.cpp report/text.cpp)
+add_library(heddle_check_report STATIC
+  report/files.cpp report/options.cpp report/text.cpp ${CMAKE_CURRENT_BINARY_DIR}/lessons.cpp)
 target_link_libraries(heddle_check_report PRIVATE CLI11::CLI11 heddle_fmt nlohmann_json::nlohmann_json)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(heddle_check SHARED ${sources})
+add_library(heddle_check MODULE ${sources})
 target_link_libraries(heddle_check PRIVATE
   heddle_check_report heddle_device heddle_fmt heddle_ptx heddle_xxhash nlohmann_json::nlohmann_json)
 target_compile_definitions(heddle_check PRIVATE HEDDLE_SYMBOLIZER_PATH="${HEDDLE_SYMBOLIZER}")
@@ -16,5 +27,3 @@ set_target_properties(heddle_check PROPERTIES OUTPUT_NAME heddle-check UNITY_BUI
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP rest)
 file(GLOB hot CONFIGURE_DEPENDS block_*.cpp knowledge.cpp page.cpp races.cpp timeline.cpp)
 set_source_files_properties(${hot} PROPERTIES UNITY_GROUP hot)
-
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/lessons ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/heddle-lessons SYMBOLIC)

@@ -44,6 +44,7 @@ Object& Objects::add(Identity identity, Tag tag) {
 void Objects::free(Object& object, Occasion occasion, std::uint64_t firstLateOperation) {
   object.freed = std::move(occasion);
   object.firstLateOperation = firstLateOperation;
+  if (firstLateOperation == 0) object.pages = std::vector<Page>();
   retiring_.push_back(byBase_.at(object.base));
 }
 

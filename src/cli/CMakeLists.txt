@@ -4,4 +4,4 @@ target_link_libraries(heddle PRIVATE CLI11::CLI11 heddle_fmt heddle_runtime hedd
 target_include_directories(heddle SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(heddle PRIVATE HEDDLE_VERSION="${PROJECT_VERSION}")
 add_dependencies(heddle heddle-nvcc)
-target_link_libraries(heddle PRIVATE heddle_profile_report)
+target_link_libraries(heddle PRIVATE heddle_check_report heddle_profile_report)

@@ -11,8 +11,12 @@ using Strings = std::vector<std::string>;
 // Builds the program unless the cache has it, then becomes it. Returns only on failure.
 int runProgram(const Strings& compilerArguments, const Strings& programArguments);
 
-// Takes all that follows `profile`.
+// These two take all that follows their name.
+int checkProgram(const Strings& arguments);
 int profileProgram(const Strings& arguments);
+
+// Lists the kinds of finding if `kind` is empty.
+int explain(const std::string& kind);
 
 int listDevices();
 

@@ -1,4 +1,4 @@
-// heddle: builds and runs CUDA programs, and lists the devices that they can run on.
+// heddle: builds, runs, checks and profiles CUDA programs.
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
@@ -11,6 +11,9 @@ namespace {
 using heddle::cli::Strings;
 
 int dispatch(const Strings& arguments) {
+  if (!arguments.empty() && arguments[0] == "check") {
+    return heddle::cli::checkProgram({arguments.begin() + 1, arguments.end()});
+  }
   if (!arguments.empty() && arguments[0] == "profile") {
     return heddle::cli::profileProgram({arguments.begin() + 1, arguments.end()});
   }
@@ -23,6 +26,10 @@ int dispatch(const Strings& arguments) {
       "workers.");
   CLI::App* run = app.add_subcommand("run", "Build a program, unless it is cached, and run it");
   run->footer("In full: heddle run [NVCC FLAGS] FILE.cu... [-- PROGRAM ARGUMENTS]");
+  app.add_subcommand("check", "Run a program, and find the bugs that a GPU hides");
+  std::string kind;
+  CLI::App* explain = app.add_subcommand("explain", "Show a broken and a fixed example of a bug");
+  explain->add_option("KIND", kind, "As in a finding. Without it, the kinds are listed");
   app.add_subcommand("profile", "Show how a program would use a GPU, line by line");
   const CLI::App* devices = app.add_subcommand("devices", "List the devices and their limits");
   CLI::App* env = app.add_subcommand("env", "Print the variables that make builds find Heddle");
@@ -38,6 +45,7 @@ int dispatch(const Strings& arguments) {
     return app.exit(error);
   }
 
+  if (explain->parsed()) return heddle::cli::explain(kind);
   if (devices->parsed()) return heddle::cli::listDevices();
   if (env->parsed()) return heddle::cli::printEnvironment();
   const auto separator = std::find(ownEnd, arguments.end(), "--");

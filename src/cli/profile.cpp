@@ -85,7 +85,6 @@ int profileProgram(const Strings& arguments) {
   app.footer(
       "In full: heddle profile [OPTIONS] TARGET [-- PROGRAM ARGUMENTS]\n"
       "TARGET is .cu files with any nvcc flags, a built program, or a report from --json.");
-  app.allow_extras();
   Outputs outputs;
   std::string gpu = profile::kDefaultGpu;
   Strings compared;
@@ -105,14 +104,8 @@ int profileProgram(const Strings& arguments) {
                              ->expected(2);
   for (CLI::Option* option : options) compare->excludes(option);
 
-  const auto separator = std::ranges::find(arguments, "--");
-  try {
-    app.parse(Strings(std::make_reverse_iterator(separator), arguments.rend()));
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : 1;
-  }
-  const Target target{app.remaining(),
-                      {separator + int(separator != arguments.end()), arguments.end()}};
+  Target target;
+  if (const auto status = parseTarget(app, arguments, target)) return *status;
 
   if (!compared.empty()) {
     if (!target.words.empty()) throw std::runtime_error("--compare takes two reports, and no more");

@@ -8,6 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <CLI/CLI.hpp>
+
 #include <algorithm>
 #include <array>
 #include <csignal>
@@ -116,6 +118,17 @@ int runProgram(const Strings& compilerArguments, const Strings& programArguments
   const auto program = findOrBuild(compilerArguments);
   if (!program) return 1;
   become(*program, nameOfProgram(compilerArguments), programArguments);
+}
+
+std::optional<int> parseTarget(CLI::App& app, const Strings& arguments, Target& target) {
+  const auto separator = std::ranges::find(arguments, "--");
+  try {
+    app.allow_extras()->parse(Strings(std::make_reverse_iterator(separator), arguments.rend()));
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 1;
+  }
+  target = {app.remaining(), {separator + int(separator != arguments.end()), arguments.end()}};
+  return std::nullopt;
 }
 
 std::optional<int> runTarget(const Target& target, const Environment& environment,

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 #include <unordered_map>
+#include <vector>
 
 #include "cpu/memory.h"
 #include "cpu/range_allocator.h"
@@ -13,7 +14,7 @@ namespace heddle::cpu {
 
 class DeviceHeap {
  public:
-  explicit DeviceHeap(Memory& memory) : memory_(memory) {}
+  explicit DeviceHeap(Memory& memory);
 
   // Returns false once a kernel has used the heap.
   bool setCapacity(std::uint64_t bytes);
@@ -25,7 +26,11 @@ class DeviceHeap {
 
  private:
   Memory& memory_;
+  // For the checker, blocks lie apart, and a freed one rests until its room is needed.
+  const std::uint64_t gapBytes_;
+  std::vector<Range> resting_;
   std::mutex mutex_;
+  std::uint64_t usedBytes_ = 0;
   std::uint64_t capacityBytes_ = 0;
   std::optional<std::uint64_t> base_;
   RangeAllocator free_;

@@ -307,8 +307,9 @@ void Grid::reportCrash(const Block& block, const Crash& crash) {
 
 void Grid::fail(const Block& block, device::Error error, std::string_view deed) {
   if (!context().fail(error)) return;
-  device::report(fmt::format("kernel {}, in block ({}), {}", kernel_.displayName(),
-                             fmt::join(block.blockIdx, ","), deed));
+  device::report(fmt::format("kernel {}, in block ({}), {}{}", kernel_.displayName(),
+                             fmt::join(block.blockIdx, ","), deed,
+                             device::isChecking() ? "" : ". `heddle check` shows the line"));
 }
 
 }  // namespace heddle::cpu

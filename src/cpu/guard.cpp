@@ -83,9 +83,11 @@ void explainHostAccess(std::uint64_t address) {
   if (!zone) return;
   const std::string_view message =
       zone == Zone::HostVisible
-          ? "heddle: host code used pinned or managed memory that was freed, or ran past its end\n"
+          ? "heddle: host code used pinned or managed memory that was freed, or ran past its end. "
+ "`heddle check` shows the line\n"
           : "heddle: host code used a device pointer. Only kernels can read or write memory from "
-            "cudaMalloc: copy it to the host with cudaMemcpy, or use cudaMallocManaged\n";
+            "cudaMalloc: copy it to the host with cudaMemcpy, or use cudaMallocManaged. "
+ "`heddle check` shows the line\n";
   std::ignore = write(STDERR_FILENO, message.data(), message.size());
 }
 

@@ -51,6 +51,12 @@ bool HostRanges::reaches(std::uint64_t address) const {
 }
 
 std::optional<std::uint64_t> Memory::allocate(Zone zone, std::uint64_t bytes) {
+  const auto address = place(zone, bytes);
+  if (address) device::tell(&device::Observer::reserved, *address, bytes);
+  return address;
+}
+
+std::optional<std::uint64_t> Memory::place(Zone zone, std::uint64_t bytes) {
   const std::lock_guard lock(mutex_);
   if (bytes > totalBytes_) return std::nullopt;
   bytes = std::max<std::uint64_t>(bytes, 1);
@@ -74,10 +80,13 @@ std::optional<std::uint64_t> Memory::allocate(Zone zone, std::uint64_t bytes) {
 }
 
 bool Memory::free(std::uint64_t address) {
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   const auto node = allocations_.extract(address);
   if (!node) return false;
   const Allocation& allocation = node.mapped();
+  lock.unlock();  // A kernel that holds the observer's lock may be waiting for this one.
+  device::tell(&device::Observer::released, address, allocation.bytes);
+  lock.lock();
   const std::uint64_t rounded = alignUp(allocation.bytes, kAlignment);
   if (!allocation.mapping) returnToChunk(*AddressSpace::get().zoneOf(address), {address, rounded});
   usedBytes_ -= rounded;

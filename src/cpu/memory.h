@@ -76,6 +76,7 @@ class Memory {
     std::set<std::uint64_t> emptyChunks;
   };
 
+  std::optional<std::uint64_t> place(Zone zone, std::uint64_t bytes);
   std::optional<std::uint64_t> carve(Zone zone, std::uint64_t bytes);
   void returnToChunk(Zone zone, Range range);
   std::optional<std::uint64_t> mapLarge(Zone zone, std::uint64_t bytes, Allocation& allocation);

@@ -19,17 +19,6 @@ class ObservedDevice final : public Plain {
  public:
   using Plain::Plain;
 
-  Error allocate(device::MemoryKind kind, std::size_t bytes, device::Address& address) override {
-    const Error error = Plain::allocate(kind, bytes, address);
-    if (error == cudaSuccess) device::tell(&Observer::reserved, address, bytes);
-    return error;
-  }
-
-  Error release(device::MemoryKind kind, device::Address address, std::size_t bytes) override {
-    device::tell(&Observer::released, address);
-    return Plain::release(kind, address, bytes);
-  }
-
   Error createStream(device::StreamOptions options,
                      std::unique_ptr<device::Stream>& stream) override {
     const Error error = Plain::createStream(options, stream);

@@ -94,7 +94,7 @@ class Observer {
   virtual void freed(Address /*base*/) {}
   // Memory as the device hands it out, to those allocations and to the runtime's own.
   virtual void reserved(Address /*base*/, std::size_t /*bytes*/) {}
-  virtual void released(Address /*base*/) {}
+  virtual void released(Address /*base*/, std::size_t /*bytes*/) {}
   virtual void loaded(const ModuleView& /*module*/) {}
   virtual void unloading(const ModuleView& /*module*/) {}
 

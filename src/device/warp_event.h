@@ -53,6 +53,7 @@ struct EventHeader {
   enum Flag : std::uint8_t {
     Ordered = 1,    // The access is volatile, or has an ordering of its own.
     Polls = 2,      // The load may be waiting for another thread, or starts a compare-and-swap.
+                    // For an atomic, its result is used.
     Exchanges = 4,  // The atomic does not compute with the old value.
     Waits = 8,      // The barrier does not let the lanes run on.
     Shuffles = 16,
@@ -80,7 +81,7 @@ struct Shadow {
 // The entries of lanes that are not in `lanes` mean nothing.
 struct alignas(64) WarpEvent {
   std::array<std::uint64_t, kLanes> addresses;
-  std::array<std::uint8_t, kLanes * 8> values;  // Packed: each has `bytes` bytes.
+  std::array<std::uint8_t, kLanes * 16> values;  // Packed: each has `bytes` bytes.
   std::array<std::uint32_t, kLanes> shadows;
   EventHeader header;
   std::uint32_t firstThread;  // Of the warp, in its block.

@@ -5,6 +5,7 @@
 
 #include <charconv>
 #include <ranges>
+#include <sstream>
 
 #include "ptx/constants.h"
 #include "ptx/special_registers.h"
@@ -48,7 +49,19 @@ class BodyParser {
     std::unordered_map<std::string_view, LabelUse> labels;
   };
 
+  void addLocalArray(std::string_view announcement) {
+    std::istringstream words{std::string(announcement)};
+    std::string address;
+    LocalArray array;
+    words >> address >> array.bytes >> array.name;
+    if (const auto operand = lookUp(address); operand && operand->kind == Kind::Register) {
+      array.address = operand->index;
+      function_.localArrays.push_back(std::move(array));
+    }
+  }
+
   void parseStatement() {
+    for (const std::string_view each : lexer_.takeAnnouncements()) addLocalArray(each);
     if (lexer_.accept("{")) {
       if (scopes_.size() > kMaxScopeDepth) lexer_.fail("braces are nested too deeply");
       scopes_.emplace_back();

@@ -66,7 +66,11 @@ void Lexer::skipBlanks() {
     if (c == ' ' || (c >= '\t' && c <= '\r')) {
       ++position_;
     } else if (c == '/' && charAt(position_ + 1) == '/') {
-      position_ = std::min(text_.find('\n', position_), text_.size());
+      const size_t end = std::min(text_.find('\n', position_), text_.size());
+      const std::string_view comment = text_.substr(position_, end - position_);
+      constexpr std::string_view kMark = "// heddle.local ";
+      if (comment.starts_with(kMark)) announcements_.push_back(comment.substr(kMark.size()));
+      position_ = end;
     } else if (c == '/' && charAt(position_ + 1) == '*') {
       const size_t end = text_.find("*/", position_ + 2);
       if (end == std::string_view::npos) throw SyntaxError(line_, "this comment never ends");

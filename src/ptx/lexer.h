@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace heddle::ptx {
 
@@ -48,6 +50,9 @@ class Lexer {
   [[noreturn]] void fail(const std::string& message) const;
   [[noreturn]] void failExpecting(std::string_view description) const;
 
+  // The comments about local arrays that it has passed since the last call, without their mark.
+  std::vector<std::string_view> takeAnnouncements() { return std::exchange(announcements_, {}); }
+
  private:
   void skipBlanks();
   void scan();
@@ -58,6 +63,7 @@ class Lexer {
   std::string_view text_;
   size_t position_ = 0;
   std::uint32_t line_ = 1;
+  std::vector<std::string_view> announcements_;
   Token next_;
 };
 

@@ -98,6 +98,13 @@ struct Diagnostic {
   std::string message;
 };
 
+// Faithful PTX announces each one in a comment: "// heddle.local %rd4 64 window".
+struct LocalArray {
+  std::uint32_t address = 0;  // A register.
+  std::uint32_t bytes = 0;
+  std::string name;
+};
+
 struct Function {
   std::string name;
   bool isKernel = false;
@@ -112,6 +119,7 @@ struct Function {
   std::vector<Type> registers;
   std::vector<std::uint32_t> labels;  // The index of the instruction that each one precedes.
   std::vector<Instruction> instructions;
+  std::vector<LocalArray> localArrays;
   std::uint32_t maxThreads = 0;                    // From .maxntid; 0 if there is no bound.
   std::array<std::uint32_t, 3> requiredThreads{};  // From .reqntid; zeros if there is none.
   std::optional<Diagnostic> unsupported;           // The first thing in it that Heddle cannot run.

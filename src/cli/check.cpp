@@ -1,0 +1,92 @@
+// `heddle check`. Each process of the program prints its own findings as it makes them, and keeps
+// them in a file. This gathers those files, however the program ended.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <set>
+
+#include "check/report/options.h"
+#include "cli/commands.h"
+#include "cli/target.h"
+
+namespace heddle::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::set<fs::path> reportsIn(const fs::path& folder) {
+  std::set<fs::path> reports;
+  for (const fs::path& path : fs::directory_iterator(folder)) {
+    if (path.extension() == ".json") reports.insert(path);
+  }
+  return reports;
+}
+
+std::vector<check::Finding> merge(const std::set<fs::path>& reports) {
+  std::vector<check::Finding> all;
+  for (const fs::path& report : reports) {
+    for (check::Finding& finding : check::readJson(report)) {
+      const auto same = std::ranges::find_if(
+          all, [&](const check::Finding& each) { return check::isSamePlace(each, finding); });
+      if (same != all.end()) {
+        same->count += finding.count;
+      } else {
+        all.push_back(std::move(finding));
+      }
+    }
+  }
+  return all;
+}
+
+// The checker raises SIGWINCH, and gdb then goes up to the first frame that has a source line.
+Strings debuggerCommand() {
+  return {"gdb", "-q", "-ex", "handle SIGWINCH stop nopass", "-ex", "handle SIGSEGV nostop noprint pass",
+          "-ex", "set backtrace past-main off", "-ex", "run", "--args"};
+}
+
+int check(const Target& target, check::Options options) {
+  const ScratchDirectory scratch;
+  options.folder = scratch.path();
+  options.json = pathForRank(options.json);
+  options.sarif = pathForRank(options.sarif);
+  options.save();
+  options.write({});
+
+  const auto status = runTarget(target, {{"HEDDLE_CHECK", "1"}, {check::kFolderVariable, options.folder}},
+                                options.debug ? debuggerCommand() : Strings());
+  const std::set<fs::path> reports = reportsIn(scratch.path());
+  if (!status || reports.empty()) {
+    // An empty report would say that all is well.
+    for (const std::string& path : {options.json, options.sarif}) {
+      if (fs::is_regular_file(fs::symlink_status(path))) fs::remove(path);
+    }
+    if (status) {
+      fmt::print(stderr, "heddle check: nothing was checked, because no code that heddle-nvcc built was run\n");
+    }
+    return 1;
+  }
+  const std::vector<check::Finding> findings = merge(reports);
+  options.write(findings);
+  if (*status != 0) fmt::print(stderr, "heddle check: the program ended with status {}\n", *status);
+  fmt::print(stderr, "{}", check::summarize(findings));
+  return findings.empty() ? *status : 1;
+}
+
+}  // namespace
+
+int checkProgram(const Strings& arguments) {
+  CLI::App app("Runs a program on the CPU, and finds the bugs that a GPU hides.", "heddle check");
+  app.footer(
+      "In full: heddle check [OPTIONS] TARGET [-- PROGRAM ARGUMENTS]\n"
+      "TARGET is .cu files with any nvcc flags, or a built program.\n"
+      "`heddle explain` lists the kinds of finding.");
+  check::Options options;
+  options.addTo(app);
+  Target target;
+  if (const auto status = parseTarget(app, arguments, target)) return *status;
+  return check(target, options);
+}
+
+}  // namespace heddle::cli
