@@ -40,7 +40,8 @@ HEDDLE_WIDEST_VECTORS Pattern findPattern(const WarpEvent& event, Address bytes)
   Address repeats = 0;
   // The entry beyond the last lane is the start of `values`, and is shifted out below.
   std::array<Address, kLanes> next{};
-  std::memcpy(next.data(), reinterpret_cast<const std::byte*>(&event) + sizeof(Address), sizeof next);
+  std::memcpy(next.data(), reinterpret_cast<const std::byte*>(&event) + sizeof(Address),
+              sizeof next);
   for (Address lane = 0; lane < kLanes; ++lane) {
     const Address bit = Address{1} << lane;
     const auto address = (event.lanes & bit) != 0 ? std::int64_t(event.addresses[lane]) : first;
@@ -60,7 +61,8 @@ HEDDLE_WIDEST_VECTORS bool areOrdered(const Record* cells, std::size_t count, un
                                       Record access, QuickOrder quick) {
   Record unordered = 0;
   for (std::size_t i = 0; i < count; ++i)
-    unordered |= quick.isOrdered(cells[i], access + Record(i >> cellsLog2 << record::kThreadShift)) ? 0 : 1;
+    unordered |=
+        quick.isOrdered(cells[i], access + Record(i >> cellsLog2 << record::kThreadShift)) ? 0 : 1;
   return unordered == 0;
 }
 
@@ -72,8 +74,10 @@ HEDDLE_WIDEST_VECTORS bool rememberReads(Record* cells, std::size_t count, unsig
     const Record earlier = cells[i];
     const Record read = access + Record(i >> cellsLog2 << record::kThreadShift);
     const bool isOrdered = quick.isOrdered(earlier, read);
-    const bool isKnown = (earlier >= quick.launch) & (record::strengthOf(earlier) <= record::strengthOf(access));
-    const Record unordered = (isKnown & quick.isSameWarp(earlier, read)) ? read | record::kSeveral : earlier;
+    const bool isKnown =
+        (earlier >= quick.launch) & (record::strengthOf(earlier) <= record::strengthOf(access));
+    const Record unordered =
+        (isKnown & quick.isSameWarp(earlier, read)) ? read | record::kSeveral : earlier;
     cells[i] = isOrdered ? read : unordered;
     unsettled |= (isOrdered | isKnown) ? 0 : 1;
   }
@@ -82,11 +86,12 @@ HEDDLE_WIDEST_VECTORS bool rememberReads(Record* cells, std::size_t count, unsig
 
 HEDDLE_WIDEST_VECTORS void rememberWrites(Record* cells, std::size_t count, unsigned cellsLog2,
                                           Record access) {
-  for (std::size_t i = 0; i < count; ++i) cells[i] = access + Record(i >> cellsLog2 << record::kThreadShift);
+  for (std::size_t i = 0; i < count; ++i)
+    cells[i] = access + Record(i >> cellsLog2 << record::kThreadShift);
 }
 
-bool isQuiet(const Cells& cells, std::size_t first, std::size_t count, unsigned cellsLog2, Record access,
-             const QuickOrder& quick) {
+bool isQuiet(const Cells& cells, std::size_t first, std::size_t count, unsigned cellsLog2,
+             Record access, const QuickOrder& quick) {
   if (cells.latest < quick.horizon) return true;
   return cells.each && areOrdered(&cells.each[first], count, cellsLog2, access, quick);
 }
@@ -103,7 +108,8 @@ void fillWith(std::uint8_t* to, const std::uint8_t* from, unsigned count) {
 }
 
 // Copies one value `count` times.
-[[gnu::always_inline]] inline void spread(std::uint8_t* to, const std::uint8_t* from, unsigned bytes, unsigned count) {
+[[gnu::always_inline]] inline void spread(std::uint8_t* to, const std::uint8_t* from,
+                                          unsigned bytes, unsigned count) {
   switch (bytes) {
     case 1: return fillWith<std::uint8_t>(to, from, count);
     case 2: return fillWith<std::uint16_t>(to, from, count);
@@ -113,7 +119,9 @@ void fillWith(std::uint8_t* to, const std::uint8_t* from, unsigned count) {
   }
 }
 
-bool isChecked(const Object& object) { return object.home < Home::Local && object.home != Home::Constant; }
+bool isChecked(const Object& object) {
+  return object.home < Home::Local && object.home != Home::Constant;
+}
 
 }  // namespace
 
@@ -126,7 +134,8 @@ void BlockMemory::access(WarpEvent& event) {
     useShadows(event, "goes into an atomic");
   if (!writes) event.shadows = {};
 
-  const bool polls = !writes && (header.flags & EventHeader::Polls) != 0 && site.strength < Strength::BlockAtomic;
+  const bool polls =
+      !writes && (header.flags & EventHeader::Polls) != 0 && site.strength < Strength::BlockAtomic;
   Step step = {.event = event,
                .site = site,
                .record = record::at(state_.timeline.now()) | record::byThread(event.firstThread) |
@@ -134,7 +143,8 @@ void BlockMemory::access(WarpEvent& event) {
                .bytes = header.bytes,
                .writes = writes};
   const Address origin = makeGeneric(event);
-  if (!accessTogether(step)) forEachLane(event.lanes, [&](unsigned lane) { accessAlone(step, lane); });
+  if (!accessTogether(step))
+    forEachLane(event.lanes, [&](unsigned lane) { accessAlone(step, lane); });
   if (header.kind == EventKind::Atomic) {
     for (Address& address : event.addresses) address -= origin;
   }
@@ -167,10 +177,12 @@ bool BlockMemory::accessTogether(Step& step) {
     Page& page = object->pageAt(address);
     const unsigned same = 1 + std::countr_one(std::uint64_t{repeats} >> (lane + 1));
     unsigned count = 1 + std::countr_one(std::uint64_t{follows} >> (lane + 1));
-    count = std::min<unsigned>(count, (kPageBytes - address % kPageBytes) >> std::countr_zero(step.bytes));
+    count = std::min<unsigned>(count,
+                               (kPageBytes - address % kPageBytes) >> std::countr_zero(step.bytes));
     bool isDone = false;
     if (same > 1 || count > 1) {
-      if (object->isHostVisible()) state_.guard.touch(launch_.operation, *object, page, step.writes);
+      if (object->isHostVisible())
+        state_.guard.touch(launch_.operation, *object, page, step.writes);
       page.narrow(std::countr_zero(step.bytes));
       isDone = same > 1 ? readAsOne(step, page, lane, same) : accessRun(step, page, lane, count);
       count = std::max(count, same);
@@ -203,7 +215,8 @@ bool BlockMemory::accessRun(const Step& step, Page& page, unsigned lane, unsigne
     return true;
   }
   std::uint32_t anyShadow = 0;
-  for (const std::uint32_t shadow : std::span(event.shadows).subspan(lane, count)) anyShadow |= shadow;
+  for (const std::uint32_t shadow : std::span(event.shadows).subspan(lane, count))
+    anyShadow |= shadow;
   if (anyShadow != 0 || !page.otherReads.empty() ||
       !isQuiet(page.reads, first, cells, cellsLog2, access, step.quick)) {
     return false;
@@ -230,15 +243,18 @@ bool BlockMemory::readAsOne(const Step& step, Page& page, unsigned lane, unsigne
     page.reads.latest = std::max(page.reads.latest, access);
     for (std::size_t cell = first; cell < first + (step.bytes >> page.cellLog2); ++cell) {
       const Record own = access ^ record::kSeveral;
-      if (!isQuiet(page.writes, cell, own, quick) || !isQuiet(page.writes, cell, own + record::byThread(1), quick))
+      if (!isQuiet(page.writes, cell, own, quick) ||
+          !isQuiet(page.writes, cell, own + record::byThread(1), quick))
         return false;
       const Record earlier = reads[cell];
       const bool isOrdered = quick.isOrdered(earlier, own);
-      if (!isOrdered && (earlier < quick.launch || record::strengthOf(earlier) != Strength::Plain)) return false;
+      if (!isOrdered && (earlier < quick.launch || record::strengthOf(earlier) != Strength::Plain))
+        return false;
       if (isOrdered || quick.isSameWarp(earlier, own)) reads[cell] = access;
     }
   }
-  spread(&step.event.values[std::size_t{lane} * step.bytes], step.bytesAt(address), step.bytes, count);
+  spread(&step.event.values[std::size_t{lane} * step.bytes], step.bytesAt(address), step.bytes,
+         count);
   return true;
 }
 
@@ -247,7 +263,8 @@ void BlockMemory::accessLane(const Step& step, Page& page, unsigned lane) {
   const Address address = event.addresses[lane];
   std::uint8_t* memory = step.bytesAt(address);
   std::uint8_t* value = &event.values[std::size_t{lane} * step.bytes];
-  if (step.object->isHostVisible()) state_.guard.touch(launch_.operation, *step.object, page, step.writes);
+  if (step.object->isHostVisible())
+    state_.guard.touch(launch_.operation, *step.object, page, step.writes);
   const bool isDefined = page.isAllDefined() || page.isDefined(address, step.bytes);
 
   bool changes = true;
@@ -298,13 +315,16 @@ void BlockMemory::checkCells(const Step& step, Page& page, unsigned lane, bool c
       const Strength strength = record::strengthOf(access);
       if (earlier >= quick.launch && record::strengthOf(earlier) == strength &&
           (!step.writes || strength == Strength::Atomic)) {
-        if (!step.writes && quick.isSameWarp(earlier, access)) records[cell] = access | record::kSeveral;
+        if (!step.writes && quick.isSameWarp(earlier, access))
+          records[cell] = access | record::kSeveral;
         continue;
       }
     }
-    const Race race = step.writes ? writeCell(page, cell, access, changes, order_) : readCell(page, cell, access, order_);
+    const Race race = step.writes ? writeCell(page, cell, access, changes, order_)
+                                  : readCell(page, cell, access, order_);
     if (race.earlier != 0 && !std::exchange(isReported, true))
-      reportRace(state_, race, actorAt(step.event, lane), *step.object, {address, step.bytes, step.writes});
+      reportRace(state_, race, actorAt(step.event, lane), *step.object,
+                 {address, step.bytes, step.writes});
   }
 }
 
@@ -320,9 +340,11 @@ void BlockMemory::passOn(const Step& step, Page* page, unsigned lane) {
     hasPolledHost_ |= step.object->isHostVisible() || step.object->home == Home::Registered;
     // It has seen the earlier atomics on this address, so it may go on to reset it with a store.
     const std::size_t first = page->cellAt(address);
-    for (std::size_t cell = first; page->writes.each && cell < first + (step.bytes >> page->cellLog2); ++cell) {
+    for (std::size_t cell = first;
+         page->writes.each && cell < first + (step.bytes >> page->cellLog2); ++cell) {
       Record& write = page->writes.each[cell];
-      if (record::strengthOf(write) != Strength::Plain) write = step.writes ? step.record + record::byThread(lane) : 0;
+      if (record::strengthOf(write) != Strength::Plain)
+        write = step.writes ? step.record + record::byThread(lane) : 0;
     }
   }
   if (!order_.mayPassOn(warp)) return;

@@ -15,7 +15,9 @@ constexpr std::string_view kBarrierHelp =
     "every thread of the block must reach the same __syncthreads(): move it out of the branch or "
     "loop, and guard only the work";
 
-unsigned firstThreadOf(const WarpEvent& event) { return event.firstThread + std::countr_zero(event.lanes); }
+unsigned firstThreadOf(const WarpEvent& event) {
+  return event.firstThread + std::countr_zero(event.lanes);
+}
 
 std::uint32_t valueOf(const WarpEvent& event, unsigned lane) {
   std::uint32_t value = 0;
@@ -26,7 +28,10 @@ std::uint32_t valueOf(const WarpEvent& event, unsigned lane) {
 }  // namespace
 
 BlockMeetings::BlockMeetings(State& state, const LaunchFacts& launch, BlockOrder& order)
-    : state_(state), launch_(launch), order_(order), warps_((launch.threads() + kLanes - 1) / kLanes) {}
+    : state_(state),
+      launch_(launch),
+      order_(order),
+      warps_((launch.threads() + kLanes - 1) / kLanes) {}
 
 void BlockMeetings::beginBlock(std::uint64_t block) {
   block_ = block;
@@ -54,7 +59,8 @@ void BlockMeetings::arriveAtBarrier(const WarpEvent& event) {
     return;
   }
   warp.atBarrier |= event.lanes;
-  if (std::ranges::count(arrivals_, event.header.site, &std::pair<std::uint32_t, unsigned>::first) == 0)
+  if (std::ranges::count(arrivals_, event.header.site,
+                         &std::pair<std::uint32_t, unsigned>::first) == 0)
     arrivals_.emplace_back(event.header.site, firstThreadOf(event));
 }
 
@@ -62,7 +68,8 @@ void BlockMeetings::leaveBarrier(const WarpEvent& event) {
   Warp& warp = warps_[event.firstThread / kLanes];
   if ((warp.atNamedBarrier & event.lanes) != 0) {
     warp.atNamedBarrier &= ~event.lanes;
-    order_.leaveNamedBarrier(event.firstThread / kLanes, event.addresses[std::countr_zero(event.lanes)]);
+    order_.leaveNamedBarrier(event.firstThread / kLanes,
+                             event.addresses[std::countr_zero(event.lanes)]);
   } else if ((warp.atBarrier & event.lanes) != 0) {
     openBarrier();
   }
@@ -107,8 +114,10 @@ void BlockMeetings::arriveInWarp(const WarpEvent& event) {
   warp.shuffling = shuffles ? warp.shuffling | event.lanes : warp.shuffling & ~event.lanes;
   forEachLane(event.lanes, [&](unsigned lane) {
     const auto members = LaneMask(event.addresses[lane]);
-    warp.lanes[lane] = {members, event.header.site, valueOf(event, lane) % kLanes, event.shadows[lane]};
-    if ((members >> lane & 1) == 0) reportMask(actorAt(event.header.site, event.firstThread + lane), members, 0);
+    warp.lanes[lane] = {members, event.header.site, valueOf(event, lane) % kLanes,
+                        event.shadows[lane]};
+    if ((members >> lane & 1) == 0)
+      reportMask(actorAt(event.header.site, event.firstThread + lane), members, 0);
   });
 }
 
@@ -129,9 +138,11 @@ void BlockMeetings::meet(unsigned number, unsigned lane) {
   forEachLane(present & warp.shuffling, [&](unsigned each) {
     const Lane& own = warp.lanes[each];
     if ((present >> own.source & 1) != 0) {
-      warp.results[each] = (warp.shuffling >> own.source & 1) != 0 ? warp.lanes[own.source].shadow : 0;
+      warp.results[each] =
+          (warp.shuffling >> own.source & 1) != 0 ? warp.lanes[own.source].shadow : 0;
     } else {
-      warp.results[each] = isMember ? shadowOfAbsentLane(actorAt(own.site, number * kLanes + each), own.source) : 0;
+      warp.results[each] =
+          isMember ? shadowOfAbsentLane(actorAt(own.site, number * kLanes + each), own.source) : 0;
     }
   });
   warp.arrived &= ~present;
@@ -142,7 +153,8 @@ void BlockMeetings::meet(unsigned number, unsigned lane) {
 std::uint32_t BlockMeetings::shadowOfAbsentLane(const Actor& actor, unsigned source) {
   constexpr std::uint32_t kFourBytes = 0xF;
   const Tag tag = state_.origins.find({keyOf(actor), 1}, [&] {
-    return Origin{.absentLane = source, .read = launch_.kernel().lines[actor.line], .isComputed = true};
+    return Origin{
+        .absentLane = source, .read = launch_.kernel().lines[actor.line], .isComputed = true};
   });
   return std::uint32_t{tag} << device::Shadow::kOriginShift | kFourBytes;
 }
@@ -151,10 +163,14 @@ void BlockMeetings::reportMask(const Actor& actor, LaneMask members, LaneMask ab
   state_.reporter.note(Kind::BadWarpMask, {keyOf(actor)}, [&] {
     Finding finding = findingAt(state_, actor, "called");
     finding.message =
-        absent == 0 ? fmt::format("lane {} calls a warp function whose mask, {:#010x}, leaves it out", actor.thread % kLanes, members)
-                    : fmt::format("a warp function's mask, {:#010x}, names lane {}, which does not call it", members, std::countr_zero(absent));
-    finding.help = "the mask must name just the lanes that make the call: take it from __ballot_sync "
-                   "with the branch's own condition";
+        absent == 0
+            ? fmt::format("lane {} calls a warp function whose mask, {:#010x}, leaves it out",
+                          actor.thread % kLanes, members)
+            : fmt::format("a warp function's mask, {:#010x}, names lane {}, which does not call it",
+                          members, std::countr_zero(absent));
+    finding.help =
+        "the mask must name just the lanes that make the call: take it from __ballot_sync "
+        "with the branch's own condition";
     return finding;
   });
 }
@@ -168,7 +184,8 @@ std::vector<Actor> BlockMeetings::waiting() const {
   for (unsigned number = 0; number < warps_.size(); ++number) {
     const Warp& warp = warps_[number];
     if (warp.atNamedBarrier != 0)
-      threads.try_emplace(warp.namedBarrierSite, number * kLanes + std::countr_zero(warp.atNamedBarrier));
+      threads.try_emplace(warp.namedBarrierSite,
+                          number * kLanes + std::countr_zero(warp.atNamedBarrier));
   }
   std::vector<Actor> actors;
   actors.reserve(threads.size());

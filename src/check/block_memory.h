@@ -78,7 +78,7 @@ class BlockMemory {
   LaunchFacts& launch_;
   BlockOrder& order_;
   device::BlockView block_;
-  std::vector<Object> own_;  // Shared arrays, local memory and parameters.
+  std::vector<Object> own_;           // Shared arrays, local memory and parameters.
   std::vector<Object*> lastObjects_;  // For each site.
   bool hasPolledHost_ = false;
 

@@ -21,19 +21,24 @@ constexpr std::uint64_t kWorkspaceReach = std::uint64_t{16} << 30;
 
 void BlockMemory::makeObjects() {
   const ptx::SharedLayout& layout = launch_.view.resources->shared;
-  Identity dynamic = {Home::DynamicShared, block_.shared + layout.dynamicAddress, launch_.view.dynamicSharedBytes};
+  Identity dynamic = {Home::DynamicShared, block_.shared + layout.dynamicAddress,
+                      launch_.view.dynamicSharedBytes};
   bool hasDynamic = dynamic.bytes != 0;
   for (const auto& [variable, address] : layout.addresses) {
     if (variable->external) {
       hasDynamic = true;
       dynamic.name = variableName(variable->name);
     } else {
-      own_.emplace_back(Identity{Home::Shared, block_.shared + address, variable->bytes, variableName(variable->name)}, kDefined);
+      own_.emplace_back(Identity{Home::Shared, block_.shared + address, variable->bytes,
+                                 variableName(variable->name)},
+                        kDefined);
     }
   }
   if (hasDynamic) own_.emplace_back(dynamic, kDefined);
-  if (block_.localBytes != 0) own_.emplace_back(Identity{Home::Local, block_.local, block_.localBytes}, kDefined);
-  own_.emplace_back(Identity{Home::Parameters, block_.params, launch_.view.function->parameterBytes}, kDefined);
+  if (block_.localBytes != 0)
+    own_.emplace_back(Identity{Home::Local, block_.local, block_.localBytes}, kDefined);
+  own_.emplace_back(
+      Identity{Home::Parameters, block_.params, launch_.view.function->parameterBytes}, kDefined);
 }
 
 void BlockMemory::beginBlock(const device::BlockView& block) {
@@ -74,7 +79,8 @@ Object* BlockMemory::find(Address address, std::uint32_t site) {
   // An index that is too large is far more common than one that is negative.
   return last = &*std::ranges::min_element(own_, {}, [&](const Object& each) {
            const bool isShared = each.home == Home::Shared || each.home == Home::DynamicShared;
-           return std::pair(isShared != (address >= block_.shared), each.distanceTo(address) * (address < each.base ? 4 : 1));
+           return std::pair(isShared != (address >= block_.shared),
+                            each.distanceTo(address) * (address < each.base ? 4 : 1));
          });
 }
 
@@ -88,8 +94,10 @@ void BlockMemory::select(Step& step, Object& object) {
 
 // The part of local memory that a lane's access belongs in.
 Identity BlockMemory::localExtentOf(const Step& step, unsigned lane) const {
-  const Address frame = block_.local + Address{step.event.firstThread + lane} * block_.threadLocalBytes;
-  if (step.site.localArray == SiteFacts::kNoArray) return {Home::Local, frame, block_.threadLocalBytes};
+  const Address frame =
+      block_.local + Address{step.event.firstThread + lane} * block_.threadLocalBytes;
+  if (step.site.localArray == SiteFacts::kNoArray)
+    return {Home::Local, frame, block_.threadLocalBytes};
   const LocalArray& array = launch_.kernel().localArrays[step.site.localArray];
   return {Home::Local, frame + array.offset, array.bytes, array.name};
 }
@@ -117,7 +125,8 @@ void BlockMemory::accessAlone(Step& step, unsigned lane) {
   const MemoryUse use = {address, step.bytes, step.writes};
   const unsigned alignment = 1U << event.header.alignmentLog2;
   Object* object = find(address, event.header.site);
-  const bool isLocal = step.site.localArray != SiteFacts::kNoArray || (object != nullptr && object->home == Home::Local);
+  const bool isLocal = step.site.localArray != SiteFacts::kNoArray ||
+                       (object != nullptr && object->home == Home::Local);
   const bool isInside = object != nullptr && object->holds(address, step.bytes) &&
                         launch_.operation->number < object->firstLateOperation;
 
@@ -125,7 +134,8 @@ void BlockMemory::accessAlone(Step& step, unsigned lane) {
     reportOutOfBounds(state_, actorAt(event, lane), localExtentOf(step, lane), use);
   } else if (isInside) {
     select(step, *object);
-    if (address % alignment != 0) reportMisaligned(state_, actorAt(event, lane), *object, use, alignment);
+    if (address % alignment != 0)
+      reportMisaligned(state_, actorAt(event, lane), *object, use, alignment);
     if (address % step.bytes == 0) {
       accessLane(step, object->pageAt(address), lane);
       if (object->home == Home::Registered) address -= block_.hostOffset;
@@ -155,7 +165,9 @@ void BlockMemory::allocate(const WarpEvent& event) {
     std::memcpy(&bytes, &event.values[lane * sizeof bytes], sizeof bytes);
     if (event.addresses[lane] == 0) return;
     const Actor actor = actorAt(event, lane);
-    state_.objects.add({.home = Home::Heap, .base = event.addresses[lane], .bytes = bytes,
+    state_.objects.add({.home = Home::Heap,
+                        .base = event.addresses[lane],
+                        .bytes = bytes,
                         .made = {launch_.operation->stack, launch_.kernel().lines[actor.line]}},
                        kNeverWritten);
   });
@@ -167,8 +179,10 @@ void BlockMemory::free(WarpEvent& event) {
     if (address == 0) return;
     const Actor actor = actorAt(event, lane);
     Object* object = state_.objects.near(address);
-    if (object != nullptr && object->base == address && object->home == Home::Heap && !object->isFreed()) {
-      state_.objects.free(*object, {launch_.operation->stack, launch_.kernel().lines[actor.line]}, 0);
+    if (object != nullptr && object->base == address && object->home == Home::Heap &&
+        !object->isFreed()) {
+      state_.objects.free(*object, {launch_.operation->stack, launch_.kernel().lines[actor.line]},
+                          0);
       return;
     }
     state_.reporter.note(Kind::InvalidFree, {keyOf(actor)}, [&] {

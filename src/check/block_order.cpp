@@ -30,7 +30,8 @@ void BlockOrder::resumeBlock() {
 QuickOrder BlockOrder::lookFrom(unsigned warp, bool inShared) {
   inShared_ = inShared;
   const Warp& own = warps_[warp];
-  const bool isPlain = own.learnt.root() == 0 && own.partlySynchronized <= std::max(barrier_, own.synchronized) &&
+  const bool isPlain = own.learnt.root() == 0 &&
+                       own.partlySynchronized <= std::max(barrier_, own.synchronized) &&
                        (inShared || (learnt_.root() == 0 && turnStart_ == blockStart_));
   const Time launch = inShared ? blockStart_ : timeline_.runStart();
   return {.horizon = at(inShared ? barrier_ : operation_.horizon),
@@ -58,7 +59,8 @@ Distance BlockOrder::distanceTo(Record earlier, unsigned thread, bool quickly) {
   Distance distance = Distance::OtherBlock;
   if (!inShared_ && time < turnStart_) {
     if (time < operation_.horizon) return Distance::Ordered;
-    const Operation* other = time >= timeline_.runStart() ? &operation_ : timeline_.operationAt(time);
+    const Operation* other =
+        time >= timeline_.runStart() ? &operation_ : timeline_.operationAt(time);
     if (other == nullptr || other->precedes(operation_)) return Distance::Ordered;
     if (other != &operation_) distance = Distance::OtherOperation;
     const bool knowsOthers = learnt_.root() != 0 || warps_[thread / kLanes].learnt.root() != 0;
@@ -69,9 +71,9 @@ Distance BlockOrder::distanceTo(Record earlier, unsigned thread, bool quickly) {
   }
   if (block == id_) distance = distanceInBlock(earlier, thread);
   const unsigned warp = threadOf(earlier) / kLanes;
-  const bool isOrdered = distance == Distance::Ordered ||
-                         learnt_.covers(knowledge_, block, warp, time, quickly) ||
-                         warps_[thread / kLanes].learnt.covers(knowledge_, block, warp, time, quickly);
+  const bool isOrdered =
+      distance == Distance::Ordered || learnt_.covers(knowledge_, block, warp, time, quickly) ||
+      warps_[thread / kLanes].learnt.covers(knowledge_, block, warp, time, quickly);
   return isOrdered ? Distance::Ordered : distance;
 }
 

@@ -1,4 +1,5 @@
-// The part of BlockMemory that carries undefined bytes between memory's tags and registers' shadows.
+// The part of BlockMemory that carries undefined bytes between memory's tags and registers'
+// shadows.
 #include "check/block_memory.h"
 
 namespace heddle::check {
@@ -25,13 +26,15 @@ std::uint32_t BlockMemory::shadowOf(const Step& step, const Page& page, unsigned
   if (bytes == 0) return 0;
   if (tag == kNeverWritten) {
     const Object& object = *step.object;
-    const Origins::Key key = {keyOf(actorAt(step.event, lane)),
-                              object.isAllocation() ? object.made.stack.hash() : std::hash<std::string>()(object.name)};
+    const Origins::Key key = {
+        keyOf(actorAt(step.event, lane)),
+        object.isAllocation() ? object.made.stack.hash() : std::hash<std::string>()(object.name)};
     tag = state_.origins.find(key, [&] {
-      return Origin{.object = object.home == Home::Local ? localExtentOf(step, lane) : Identity(object),
-                    .address = address,
-                    .accessBytes = step.bytes,
-                    .read = launch_.kernel().lines[step.site.line]};
+      return Origin{
+          .object = object.home == Home::Local ? localExtentOf(step, lane) : Identity(object),
+          .address = address,
+          .accessBytes = step.bytes,
+          .read = launch_.kernel().lines[step.site.line]};
     });
   }
   return std::uint32_t{tag} << Shadow::kOriginShift | bytes;

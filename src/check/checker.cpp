@@ -88,9 +88,13 @@ class Checker final : public device::Observer {
 
   void allocated(Address base, std::size_t bytes, MemoryKind kind) override {
     // In the order of MemoryKind.
-    constexpr std::array kHomes = {Home::Registered, Home::Registered, Home::Pinned, Home::Managed, Home::Device};
+    constexpr std::array kHomes = {Home::Registered, Home::Registered, Home::Pinned, Home::Managed,
+                                   Home::Device};
     const Lock lock(state_.turn);
-    state_.objects.add({.home = kHomes[std::size_t(kind)], .base = base, .bytes = bytes, .made = {HostStack::here()}},
+    state_.objects.add({.home = kHomes[std::size_t(kind)],
+                        .base = base,
+                        .bytes = bytes,
+                        .made = {HostStack::here()}},
                        kind == MemoryKind::Device ? kNeverWritten : kDefined);
   }
 
@@ -115,7 +119,8 @@ class Checker final : public device::Observer {
     state_.objects.release(base);
     // Variables and the kernels' heap go with the memory that holds them.
     const auto& all = state_.objects.all();
-    for (auto each = all.lower_bound(base); each != all.end() && each->first < base + bytes; ++each) {
+    for (auto each = all.lower_bound(base); each != all.end() && each->first < base + bytes;
+         ++each) {
       if (each->second->isFreed()) continue;
       state_.guard.forget(*each->second);
       state_.objects.free(*each->second, {HostStack::here()}, 0);
@@ -139,15 +144,19 @@ class Checker final : public device::Observer {
   void unloading(const device::ModuleView& module) override {
     const Lock lock(state_.turn);
     for (const ptx::Function& function : module.ptx->functions) {
-      if (auto entry = kernels_.extract(&function)) unloadedKernels_.push_back(std::move(entry.mapped()));
+      if (auto entry = kernels_.extract(&function))
+        unloadedKernels_.push_back(std::move(entry.mapped()));
     }
   }
 
-  std::shared_ptr<device::LaunchObserver> launching(const device::LaunchView& launch, StreamId stream) override {
+  std::shared_ptr<device::LaunchObserver> launching(const device::LaunchView& launch,
+                                                    StreamId stream) override {
     const Lock lock(state_.turn);
     std::shared_ptr<const KernelFacts>& kernel = kernels_[launch.function];
     if (!kernel) kernel = std::make_shared<KernelFacts>(*launch.module.ptx, *launch.resources);
-    const auto operation = add(kernel->name + describeShapes(launch.grid, launch.block, launch.dynamicSharedBytes), stream);
+    const auto operation =
+        add(kernel->name + describeShapes(launch.grid, launch.block, launch.dynamicSharedBytes),
+            stream);
     operation->kernel = kernel;
     operation->grid = launch.grid;
     operation->block = launch.block;
@@ -156,16 +165,19 @@ class Checker final : public device::Observer {
   }
 
   std::function<void()> copying(const device::Copy& copy, StreamId stream) override {
-    return runInOrder("a copy", stream, [this, copy](const auto& operation) { checkCopy(state_, operation, copy); });
+    return runInOrder("a copy", stream,
+                      [this, copy](const auto& operation) { checkCopy(state_, operation, copy); });
   }
 
   std::function<void()> filling(const device::Fill& fill, StreamId stream) override {
-    return runInOrder("a memset", stream, [this, fill](const auto& operation) { checkFill(state_, operation, fill); });
+    return runInOrder("a memset", stream,
+                      [this, fill](const auto& operation) { checkFill(state_, operation, fill); });
   }
 
   device::HostFunction calling(device::HostFunction function, StreamId stream) override {
     const Lock lock(state_.turn);
-    return [this, operation = add("a host function", stream), function = std::move(function)](device::Error error) {
+    return [this, operation = add("a host function", stream),
+            function = std::move(function)](device::Error error) {
       {
         const Lock lock(state_.turn);
         ++state_.hostFunctions;
@@ -182,7 +194,8 @@ class Checker final : public device::Observer {
   }
 
   // After a fault the work never runs, so it is over when the device lets go of it.
-  std::shared_ptr<const device::NativeWork> running(std::shared_ptr<const device::NativeWork> work, StreamId stream) override {
+  std::shared_ptr<const device::NativeWork> running(std::shared_ptr<const device::NativeWork> work,
+                                                    StreamId stream) override {
     const Lock lock(state_.turn);
     const auto operation = add(work->name, stream);
     const auto finish = [this, operation] {
@@ -196,7 +209,8 @@ class Checker final : public device::Observer {
       work->onCpu(checked);
       finish();
     };
-    return {new device::NativeWork{work->name, work->flops, run}, [finish](const device::NativeWork* wrapper) {
+    return {new device::NativeWork{work->name, work->flops, run},
+            [finish](const device::NativeWork* wrapper) {
               finish();
               delete wrapper;
             }};
@@ -224,9 +238,15 @@ class Checker final : public device::Observer {
     state_.timeline.makeWait(stream, event);
   }
 
-  void awaitedDevice(int device) override { await([&] { state_.timeline.awaitDevice(device); }); }
-  void awaitedStream(StreamId stream) override { await([&] { state_.timeline.awaitStream(stream); }); }
-  void awaitedEvent(const device::Event& event) override { await([&] { state_.timeline.awaitEvent(event); }); }
+  void awaitedDevice(int device) override {
+    await([&] { state_.timeline.awaitDevice(device); });
+  }
+  void awaitedStream(StreamId stream) override {
+    await([&] { state_.timeline.awaitStream(stream); });
+  }
+  void awaitedEvent(const device::Event& event) override {
+    await([&] { state_.timeline.awaitEvent(event); });
+  }
   void hostWaits(bool waiting) override { state_.hostThreadsWaiting += waiting ? 1 : -1; }
 
   void askedToCopy(const cudaMemcpy3DParms& copy) override {
@@ -239,7 +259,8 @@ class Checker final : public device::Observer {
     checkFree(state_, base, asPinned);
   }
 
-  void launchFailed(const Dim3& grid, const Dim3& block, std::size_t sharedBytes, device::Error error) override {
+  void launchFailed(const Dim3& grid, const Dim3& block, std::size_t sharedBytes,
+                    device::Error error) override {
     if (device::isSticky(error)) return;
     const Lock lock(state_.turn);
     const HostStack stack = HostStack::here();
@@ -339,11 +360,13 @@ class Checker final : public device::Observer {
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] device::Observer* heddleCreateObserver(const char* setting) {
+extern "C" [[gnu::visibility("default")]] device::Observer* heddleCreateObserver(
+    const char* setting) {
   try {
     return new Checker(Options::ofThisProcess(setting));
   } catch (const std::exception& error) {
-    device::report(fmt::format("HEDDLE_CHECK takes 1 or the options of `heddle check`: {}", error.what()));
+    device::report(
+        fmt::format("HEDDLE_CHECK takes 1 or the options of `heddle check`: {}", error.what()));
     _exit(EXIT_FAILURE);
   }
 }

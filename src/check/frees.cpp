@@ -32,15 +32,18 @@ void explainBadFree(State& state, Finding& finding, Address address) {
   const Object* object = state.objects.near(address);
   if (object == nullptr) {
     finding.message = "a pointer is freed that no CUDA allocation gave";
-    finding.help = "free host memory with free or delete, and set a pointer to nullptr until it is allocated";
+    finding.help =
+        "free host memory with free or delete, and set a pointer to nullptr until it is allocated";
     return;
   }
-  const std::string whole = fmt::format("{}, {},", nameOf(state, *object), describeExtent(state, *object, 0));
+  const std::string whole =
+      fmt::format("{}, {},", nameOf(state, *object), describeExtent(state, *object, 0));
   if (!object->isAllocation()) {
     finding.message = whole + " is freed, but is a variable";
     finding.help = "only allocations are freed";
   } else if (object->base != address) {
-    finding.message = fmt::format("{} is freed through a pointer to its byte {}", whole, std::int64_t(address - object->base));
+    finding.message = fmt::format("{} is freed through a pointer to its byte {}", whole,
+                                  std::int64_t(address - object->base));
     finding.help = "keep the pointer that the allocation gave, and free that";
   } else if (object->isFreed()) {
     finding.message = whole + " is freed twice";
@@ -56,10 +59,13 @@ void reportLeaks(State& state) {
   for (const auto& [base, object] : state.objects.all()) {
     if (!object->isAllocation() || object->isFreed() || object->home == Home::Registered) continue;
     state.reporter.note(Kind::Leak, {object->made.stack.hash(), object->made.line.line}, [&] {
-      Finding finding = object->home == Home::Heap ? Finding{.locations = {locate(state, object->made, "allocated here")}}
-                                                   : findingAt(state, object->made.stack, "allocated here");
-      finding.message = fmt::format("{}, {}, is never freed", nameOf(state, *object), describeExtent(state, *object, 0));
-      finding.help = fmt::format("call {} on every path, early returns included", kWaysToFree[std::size_t(object->home)]);
+      Finding finding = object->home == Home::Heap
+                            ? Finding{.locations = {locate(state, object->made, "allocated here")}}
+                            : findingAt(state, object->made.stack, "allocated here");
+      finding.message = fmt::format("{}, {}, is never freed", nameOf(state, *object),
+                                    describeExtent(state, *object, 0));
+      finding.help = fmt::format("call {} on every path, early returns included",
+                                 kWaysToFree[std::size_t(object->home)]);
       return finding;
     });
   }

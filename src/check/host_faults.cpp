@@ -8,29 +8,35 @@ namespace heddle::check {
 namespace {
 
 bool isUnordered(const State& state, Record record, const Operation* function) {
-  const Operation* other = record != 0 ? state.timeline.operationAt(record::timeOf(record)) : nullptr;
+  const Operation* other =
+      record != 0 ? state.timeline.operationAt(record::timeOf(record)) : nullptr;
   return other != nullptr && (function == nullptr || !other->precedes(*function));
 }
 
-void reportHostRace(State& state, const Object& object, Address address, Record earlier, bool deviceWrites) {
+void reportHostRace(State& state, const Object& object, Address address, Record earlier,
+                    bool deviceWrites) {
   const HostStack stack = HostStack::here();
   const Actor other = actorOf(state, earlier);
   state.reporter.note(Kind::Race, {stack.hash(), keyOf(other)}, [&] {
     Finding finding = findingAt(state, other, deviceWrites ? "written" : "read");
-    finding.locations.push_back(state.places.locate(stack, deviceWrites ? "used by the host" : "written by the host"));
+    finding.locations.push_back(
+        state.places.locate(stack, deviceWrites ? "used by the host" : "written by the host"));
     finding.culprits = 2;
     addLaunch(state, finding, other);
-    finding.message = fmt::format("the host {} {} while {} may still be {} it", deviceWrites ? "uses" : "writes",
-                                  describeElement(state, object, {address}), other.operation->name,
-                                  deviceWrites ? "writing" : "reading");
-    finding.help = "launches and asynchronous copies return at once: call cudaDeviceSynchronize or "
-                   "cudaStreamSynchronize first";
+    finding.message =
+        fmt::format("the host {} {} while {} may still be {} it", deviceWrites ? "uses" : "writes",
+                    describeElement(state, object, {address}), other.operation->name,
+                    deviceWrites ? "writing" : "reading");
+    finding.help =
+        "launches and asynchronous copies return at once: call cudaDeviceSynchronize or "
+        "cudaStreamSynchronize first";
     return finding;
   });
 }
 
 // A fault does not say whether it was a write, but one on a readable page must have been.
-void checkProtectedPage(State& state, Object& object, Page& page, Address address, const Operation* function) {
+void checkProtectedPage(State& state, Object& object, Page& page, Address address,
+                        const Operation* function) {
   const bool hostWrites = page.hostAccess == HostGuard::ReadOnly;
   auto allowed = hostWrites ? HostGuard::ReadWrite : HostGuard::ReadOnly;
   if (object.holds(address, 1)) {
@@ -55,11 +61,13 @@ void checkProtectedPage(State& state, Object& object, Page& page, Address addres
 void reportBadHostAccess(State& state, const Object& object, Address address) {
   const HostStack stack = HostStack::here();
   Kind kind = Kind::DevicePointerOnHost;
-  if (object.isHostVisible()) kind = object.holds(address, 1) ? Kind::UseAfterFree : Kind::OutOfBounds;
+  if (object.isHostVisible())
+    kind = object.holds(address, 1) ? Kind::UseAfterFree : Kind::OutOfBounds;
   state.reporter.note(kind, {stack.hash()}, [&] {
     Finding finding = findingAt(state, stack, "used by the host");
-    finding.message = fmt::format("the host uses {}, {}, ", describeElement(state, object, {address}),
-                                  describeExtent(state, object, 0));
+    finding.message =
+        fmt::format("the host uses {}, {}, ", describeElement(state, object, {address}),
+                    describeExtent(state, object, 0));
     if (kind == Kind::DevicePointerOnHost) {
       finding.message += "which only the device can reach";
       finding.help = "copy it to the host with cudaMemcpy, or allocate it with cudaMallocManaged";
@@ -81,7 +89,8 @@ bool checkHostFault(State& state, Address address, const Operation* function) {
   Object* object = state.objects.near(address);
   if (object == nullptr || object->home == Home::Registered) return false;
   const std::uint64_t index = address / kPageBytes - object->base / kPageBytes;
-  const bool isGuarded = object->isHostVisible() && !object->isFreed() && index < object->pages.size();
+  const bool isGuarded =
+      object->isHostVisible() && !object->isFreed() && index < object->pages.size();
   if (!isGuarded) {
     reportBadHostAccess(state, *object, address);
   } else if (Page& page = object->pages[index]; page.hostAccess != HostGuard::ReadWrite) {

@@ -29,12 +29,16 @@ std::string_view symbolNamesOf(const link_map& object) {
 bool programDoesInputOutput() {
   for (const link_map* object = _r_debug.r_map; object != nullptr; object = object->l_next) {
     const std::string_view names = symbolNamesOf(*object);
-    const auto has = [&](std::string_view part) { return names.find(part) != std::string_view::npos; };
+    const auto has = [&](std::string_view part) {
+      return names.find(part) != std::string_view::npos;
+    };
     if (object != _r_debug.r_map && !has("__cudaRegisterFatBinary")) continue;
     if (std::string_view(object->l_name).find("/libheddle") != std::string_view::npos) continue;
     using namespace std::string_view_literals;
-    if (std::ranges::any_of(std::array{"read\0"sv, "read64"sv, "readv"sv, "read_"sv, "4readE"sv, "write"sv,
-                                       "recv"sv, "send"sv, "getrandom"sv, "MPI_"sv, "Py_"sv}, has)) {
+    if (std::ranges::any_of(
+            std::array{"read\0"sv, "read64"sv, "readv"sv, "read_"sv, "4readE"sv, "write"sv,
+                       "recv"sv, "send"sv, "getrandom"sv, "MPI_"sv, "Py_"sv},
+            has)) {
       return true;
     }
   }
@@ -89,8 +93,8 @@ void HostGuard::protect(const Use& use) {
   for (std::size_t index = first; index < use.first + use.count; ++index) {
     const Page& page = use.object->pages[index];
     if (page.hostAccess < access &&
-        (!sparesPartPages ||
-         usesAllOf(*use.object, page, use.writes ? page.writes : page.reads, use.operation->start))) {
+        (!sparesPartPages || usesAllOf(*use.object, page, use.writes ? page.writes : page.reads,
+                                       use.operation->start))) {
       continue;
     }
     allow(*use.object, first, index - first, access);
@@ -105,7 +109,8 @@ void HostGuard::protectAfter(const Operation& operation) {
     for (Page& page : std::span(use.object->pages).subspan(use.first, use.count))
       page.setTags(page.start, page.bytes, kDefined);
     // Objects that were packed together share their pages.
-    const bool hasOwnPages = use.object->base % kPageBytes == 0 || use.object->home == Home::ManagedVariable;
+    const bool hasOwnPages =
+        use.object->base % kPageBytes == 0 || use.object->home == Home::ManagedVariable;
     if (hasOwnPages && protected_.size() < kMostProtectedUses) {
       protect(use);
       protected_.push_back(use);

@@ -44,8 +44,9 @@ bool isMemoryBarrier(Opcode opcode) {
 }
 
 SiteFacts orderingOf(const ptx::Instruction& instruction) {
-  SiteFacts facts = {.releases = instruction.has(Modifier::Release) || instruction.has(Modifier::AcqRel),
-                     .blockScope = instruction.has(Modifier::Cta) || instruction.has(Modifier::Cluster)};
+  SiteFacts facts = {
+      .releases = instruction.has(Modifier::Release) || instruction.has(Modifier::AcqRel),
+      .blockScope = instruction.has(Modifier::Cta) || instruction.has(Modifier::Cluster)};
   const Opcode opcode = instruction.opcode;
   if (opcode == Opcode::Atom || opcode == Opcode::Red || facts.releases ||
       instruction.has(Modifier::Relaxed) || instruction.has(Modifier::Acquire)) {
@@ -58,9 +59,12 @@ SiteFacts orderingOf(const ptx::Instruction& instruction) {
 
 std::int32_t arrayAccessedBy(const ptx::Instruction& instruction,
                              const std::vector<std::int32_t>& arrayOfRegister) {
-  if (instruction.opcode != Opcode::Ld && instruction.opcode != Opcode::St) return SiteFacts::kNoArray;
-  const ptx::Operand& base = instruction.operands[instruction.opcode == Opcode::Ld ? 1 : 0].elements[0];
-  return base.kind == ptx::Operand::Kind::Register ? arrayOfRegister[base.index] : SiteFacts::kNoArray;
+  if (instruction.opcode != Opcode::Ld && instruction.opcode != Opcode::St)
+    return SiteFacts::kNoArray;
+  const ptx::Operand& base =
+      instruction.operands[instruction.opcode == Opcode::Ld ? 1 : 0].elements[0];
+  return base.kind == ptx::Operand::Kind::Register ? arrayOfRegister[base.index]
+                                                   : SiteFacts::kNoArray;
 }
 
 }  // namespace
@@ -76,7 +80,9 @@ KernelFacts::KernelFacts(const ptx::Module& module, const ptx::KernelResources& 
     const ptx::Instruction& instruction = *site.instruction;
     SiteFacts facts = orderingOf(instruction);
     if (isMemoryBarrier(instruction.opcode))
-      facts = {.strength = Strength::BlockAtomic, .releases = instruction.opcode != Opcode::BarTest, .blockScope = true};
+      facts = {.strength = Strength::BlockAtomic,
+               .releases = instruction.opcode != Opcode::BarTest,
+               .blockScope = true};
     if (site.function == &kernel) facts.localArray = arrayAccessedBy(instruction, arrayOfRegister);
     // A record has room for only so many lines, and the last number stands for all the rest.
     facts.line = std::min(site.line, device::Shadow::kLargestNumber);

@@ -52,7 +52,8 @@ bool Search::covers(const Knowledge& knowledge, BlockId block, unsigned warp, Ti
       if (parent != 0) unread_.insert(parent);
     }
     if (fact.barrier == 0) continue;
-    for (const auto& [part, until] : {std::pair(kWholeBlock, fact.barrier), {fact.warp, fact.time}}) {
+    for (const auto& [part, until] :
+         {std::pair(kWholeBlock, fact.barrier), {fact.warp, fact.time}}) {
       Time& reached = reached_[{fact.block, part}];
       reached = std::max(reached, until);
     }

@@ -28,7 +28,7 @@ class Knowledge {
   struct Fact {
     BlockId block;
     unsigned warp = 0;
-    Time time = 0;     // The warp's accesses before this, or the latest such time among the parents.
+    Time time = 0;  // The warp's accesses before this, or the latest such time among the parents.
     Time barrier = 0;  // The whole block's before this. 0 in a node that only joins its parents.
     std::array<Node, 2> parents{};
   };

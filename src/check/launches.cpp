@@ -21,7 +21,8 @@ constexpr unsigned kPatienceWithHost = 5;
 constexpr auto kLongestSilence = 1s;
 
 // In the order of device::Purpose.
-constexpr std::array kOutcomes = {"decides a branch", "is used as an index or a pointer", "is printed"};
+constexpr std::array kOutcomes = {"decides a branch", "is used as an index or a pointer",
+                                  "is printed"};
 
 class LaunchChecker final : public device::LaunchObserver {
  public:
@@ -46,12 +47,13 @@ class LaunchChecker final : public device::LaunchObserver {
     } else if (!std::exchange(state.workHasWaited, true)) {
       state.progress.notify_all();
     }
-    if (state.changes != std::exchange(changesSeen_, state.changes) || state.hostThreadsWaiting == 0 ||
-        state.hostFunctions != 0) {
+    if (state.changes != std::exchange(changesSeen_, state.changes) ||
+        state.hostThreadsWaiting == 0 || state.hostFunctions != 0) {
       quietSince_ = now;
       quietTurns_ = 0;
     }
-    return ++quietTurns_ > kDeadlockTurns && now - quietSince_ > kDeadlockTime * (pollsHost ? kPatienceWithHost : 1);
+    return ++quietTurns_ > kDeadlockTurns &&
+           now - quietSince_ > kDeadlockTime * (pollsHost ? kPatienceWithHost : 1);
   }
 
   State& state;
@@ -127,7 +129,8 @@ class BlockChecker final : public device::BlockObserver {
         return memory_.access(event);
       case EventKind::Use: return memory_.useShadows(event, kOutcomes[header.bytes]);
       case EventKind::Fence:
-        return order_.fence(event.firstThread / kLanes, launch_.facts.kernel().sites[header.site].blockScope);
+        return order_.fence(event.firstThread / kLanes,
+                            launch_.facts.kernel().sites[header.site].blockScope);
       case EventKind::BarrierArrive: return meetings_.arriveAtBarrier(event);
       case EventKind::BarrierLeave: return meetings_.leaveBarrier(event);
       case EventKind::BarrierBypass: return meetings_.bypassBarrier(event);
@@ -158,7 +161,8 @@ std::unique_ptr<device::BlockObserver> LaunchChecker::watchBlocks() {
 
 }  // namespace
 
-std::shared_ptr<device::LaunchObserver> checkLaunch(State& state, std::shared_ptr<Operation> operation,
+std::shared_ptr<device::LaunchObserver> checkLaunch(State& state,
+                                                    std::shared_ptr<Operation> operation,
                                                     const device::LaunchView& view) {
   return std::make_shared<LaunchChecker>(state, LaunchFacts{std::move(operation), view});
 }

@@ -7,7 +7,8 @@
 
 namespace heddle::check {
 
-std::shared_ptr<device::LaunchObserver> checkLaunch(State& state, std::shared_ptr<Operation> operation,
+std::shared_ptr<device::LaunchObserver> checkLaunch(State& state,
+                                                    std::shared_ptr<Operation> operation,
                                                     const device::LaunchView& view);
 
 }  // namespace heddle::check

@@ -98,7 +98,8 @@ std::vector<std::int32_t> findLocalArrays(const ptx::Function& kernel,
     arrays.push_back({announced.name, std::uint32_t(offset), announced.bytes});
   }
   for (std::size_t i = 0; i < found.size(); ++i) {
-    if (const auto array = byOffset.find(sources[i]); array != byOffset.end()) found[i] = array->second;
+    if (const auto array = byOffset.find(sources[i]); array != byOffset.end())
+      found[i] = array->second;
   }
   return found;
 }

@@ -29,14 +29,16 @@ Object::Object(Identity identity, Tag tag) : Identity(std::move(identity)) {
 }
 
 void Object::setTags(Address address, std::uint64_t count, Tag tag) {
-  forEachPage(address, count,
-              [&](Page& page, Address start, std::uint64_t part) { page.setTags(start, part, tag); });
+  forEachPage(address, count, [&](Page& page, Address start, std::uint64_t part) {
+    page.setTags(start, part, tag);
+  });
 }
 
 Object& Objects::add(Identity identity, Tag tag) {
   remove(identity.base, identity.bytes);
   // Memory that holds an object is the program's, and so is the space around that object.
-  if (isRuntimeMemory(identity.base, 1)) reserved_.erase(std::prev(reserved_.upper_bound(identity.base)));
+  if (isRuntimeMemory(identity.base, 1))
+    reserved_.erase(std::prev(reserved_.upper_bound(identity.base)));
   const Address base = identity.base;
   return *(byBase_[base] = std::make_shared<Object>(std::move(identity), tag));
 }
@@ -82,7 +84,8 @@ Object* Objects::near(Address address) const {
   // Most stray accesses run off the end, so the next object is blamed only from closer by.
   constexpr unsigned kBias = 4;
   if (after != byBase_.end() &&
-      (nearest == nullptr || after->second->distanceTo(address) < nearest->distanceTo(address) / kBias ||
+      (nearest == nullptr ||
+       after->second->distanceTo(address) < nearest->distanceTo(address) / kBias ||
        nearest->distanceTo(address) > kFarthestStrayBytes)) {
     nearest = after->second.get();
   }

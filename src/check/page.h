@@ -45,7 +45,9 @@ class Page {
 
   [[nodiscard]] bool isAllDefined() const { return commonTag_ == kDefined && !tags_; }
   [[nodiscard]] bool isDefined(Address address, std::size_t count) const;
-  [[nodiscard]] Tag tagAt(Address address) const { return tags_ ? tags_[address - start] : commonTag_; }
+  [[nodiscard]] Tag tagAt(Address address) const {
+    return tags_ ? tags_[address - start] : commonTag_;
+  }
   // Whether all its bytes have the same tag.
   [[nodiscard]] bool isEven() const { return !tags_; }
   void setTags(Address address, std::size_t count, Tag tag);

@@ -58,7 +58,8 @@ std::string outputOf(std::vector<std::string> command) {
   close(pipe[1]);
   std::string output;
   std::array<char, 4096> buffer{};
-  for (ssize_t bytes = 0; (bytes = TEMP_FAILURE_RETRY(read(pipe[0], buffer.data(), buffer.size()))) > 0;)
+  for (ssize_t bytes = 0;
+       (bytes = TEMP_FAILURE_RETRY(read(pipe[0], buffer.data(), buffer.size()))) > 0;)
     output.append(buffer.data(), bytes);
   close(pipe[0]);
   if (error == 0) {
@@ -100,11 +101,14 @@ std::uint64_t HostStack::hash() const { return XXH3_64bits(calls.data(), sizeof 
 
 bool isLibraryFile(const std::string& path) {
   std::error_code ignored;
-  const fs::path ours = fs::weakly_canonical(device::besideRuntime("../include"), ignored);
-  const std::string real = fs::weakly_canonical(path, ignored);
-  return real.starts_with(ours.string() + '/') || real.starts_with("/usr/include/") ||
-         std::ranges::any_of(std::array{"/include/c++/", "/cccl/", "/lib/clang/"},
-                             [&](const char* part) { return real.find(part) != std::string::npos; });
+  for (fs::path folder = path; folder.has_relative_path();) {
+    folder = folder.parent_path();
+    if (fs::exists(folder / "heddle/prelude.h", ignored)) return true;
+  }
+  return path.starts_with("/usr/include/") ||
+         std::ranges::any_of(
+             std::array{"/include/c++/", "/cccl/", "/lib/clang/"},
+             [&](const char* part) { return path.find(part) != std::string::npos; });
 }
 
 void Places::symbolize(const HostStack& stack) {
@@ -129,7 +133,8 @@ void Places::symbolize(const HostStack& stack) {
       SourceLine place = {fs::path(frame.value("FileName", "")).lexically_normal(),
                           frame.value("Line", 0U)};
       // A launch passes through a stub, whose line is the kernel's own.
-      const bool isStub = frame.value("FunctionName", "").find("__device_stub__") != std::string::npos;
+      const bool isStub =
+          frame.value("FunctionName", "").find("__device_stub__") != std::string::npos;
       if (place.line != 0 && !isStub && !isLibraryFile(place.file))
         userLines_[asked[i]].push_back(std::move(place));
     }

@@ -75,7 +75,8 @@ bool accessWholePage(Page& page, Record access, bool writes, Order& order) {
     page.cellLog2 = 3;
   } else if (isFree(page.reads)) {
     page.reads = {access};
-  } else if (const auto free = std::ranges::find_if(page.otherReads, isFree); free != page.otherReads.end()) {
+  } else if (const auto free = std::ranges::find_if(page.otherReads, isFree);
+             free != page.otherReads.end()) {
     *free = {access};
   } else if (page.otherReads.size() < kMostOtherReads) {
     page.otherReads.push_back({access});
@@ -111,8 +112,9 @@ Race writeCell(Page& page, std::size_t cell, Record access, bool changes, Order&
     remember(page, page.writes, cell, access | kSeveral);
     return {};
   }
-  const bool staysUnordered = race.earlier == 0 && strengthOf(access) != Strength::Plain &&
-                              order.distanceTo(earlier, threadOf(access), true) != Distance::Ordered;
+  const bool staysUnordered =
+      race.earlier == 0 && strengthOf(access) != Strength::Plain &&
+      order.distanceTo(earlier, threadOf(access), true) != Distance::Ordered;
   if (!staysUnordered) remember(page, page.writes, cell, access);
   return race.earlier != 0 ? race : raceWithReads(page, cell, access, order);
 }

@@ -16,7 +16,8 @@ enum class Distance : std::uint8_t { Ordered, OtherLane, OtherWarp, OtherBlock, 
 // The view from an operation that acts as one thread, such as a copy.
 class Order {
  public:
-  Order(Timeline& timeline, const Operation& operation) : timeline_(timeline), operation_(operation) {}
+  Order(Timeline& timeline, const Operation& operation)
+      : timeline_(timeline), operation_(operation) {}
   virtual ~Order() = default;
 
   // With `quickly`, an access that is ordered in a roundabout way may be called unordered.

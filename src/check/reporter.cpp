@@ -13,8 +13,8 @@ namespace heddle::check {
 
 Finding* Reporter::add(Finding finding) {
   if (options_.ignores(finding)) return nullptr;
-  const auto same =
-      std::ranges::find_if(findings_, [&](const Finding& each) { return isSamePlace(each, finding); });
+  const auto same = std::ranges::find_if(
+      findings_, [&](const Finding& each) { return isSamePlace(each, finding); });
   if (same != findings_.end()) return &*same;
   finding.count = 0;
   findings_.push_back(std::move(finding));
@@ -46,7 +46,8 @@ void Reporter::save() const {
   const std::vector all(findings_.begin(), findings_.end());
   try {
     options_.write(all);
-    if (!options_.folder.empty()) writeJson(fmt::format("{}/{}.json", options_.folder, getpid()), all);
+    if (!options_.folder.empty())
+      writeJson(fmt::format("{}/{}.json", options_.folder, getpid()), all);
   } catch (const std::exception& error) {
     device::report(error.what());
   }

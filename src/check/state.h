@@ -65,9 +65,9 @@ struct State {
   Knowledge knowledge;
   HostGuard guard;
 
-  std::uint64_t changes = 0;    // Counts whatever could end another thread's wait.
-  bool workHasWaited = false;   // Since the host last queued any. It may be waiting for the host.
-  unsigned hostFunctions = 0;   // That are running.
+  std::uint64_t changes = 0;   // Counts whatever could end another thread's wait.
+  bool workHasWaited = false;  // Since the host last queued any. It may be waiting for the host.
+  unsigned hostFunctions = 0;  // That are running.
   std::atomic<int> hostThreadsWaiting = 0;
 };
 

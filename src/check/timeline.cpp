@@ -46,8 +46,11 @@ std::shared_ptr<Operation> Timeline::add(std::string name, device::StreamId stre
   Stream& queue = enter(stream);
   queue.clock[stream.number] = nextNumber_;
   ++unfinished_;
-  return queue.pending.emplace_back(std::make_shared<Operation>(Operation{
-      .name = std::move(name), .stack = stack, .number = nextNumber_++, .stream = stream, .clock = queue.clock}));
+  return queue.pending.emplace_back(std::make_shared<Operation>(Operation{.name = std::move(name),
+                                                                          .stack = stack,
+                                                                          .number = nextNumber_++,
+                                                                          .stream = stream,
+                                                                          .clock = queue.clock}));
 }
 
 void Timeline::finish(Operation& operation) {
@@ -71,8 +74,9 @@ void Timeline::awaitDevice(int device) {
 }
 
 void Timeline::awaitStream(device::StreamId stream) {
-  await(StreamClock(stream.isLegacy ? enter(stream).clock
-                                    : streams_.try_emplace(stream.number, stream).first->second.clock));
+  await(StreamClock(stream.isLegacy
+                        ? enter(stream).clock
+                        : streams_.try_emplace(stream.number, stream).first->second.clock));
 }
 
 void Timeline::awaitEvent(const device::Event& event) { await(StreamClock(events_[&event])); }

@@ -29,12 +29,15 @@ struct Side {
 std::optional<Side> sideOf(const State& state, const char* role, const cudaPitchedPtr& memory,
                            cudaPos position, cudaExtent extent, bool saidToBeOnDevice) {
   if (memory.ptr == nullptr && memory.pitch == 0) return std::nullopt;
-  const auto offsetOf = [&](cudaPos at) { return (at.z * memory.ysize + at.y) * memory.pitch + at.x; };
+  const auto offsetOf = [&](cudaPos at) {
+    return (at.z * memory.ysize + at.y) * memory.pitch + at.x;
+  };
   const Address address = reinterpret_cast<Address>(memory.ptr) + offsetOf(position);
   const std::uint64_t bytes = offsetOf({extent.width, extent.height - 1, extent.depth - 1});
   if (state.objects.isRuntimeMemory(address, 1)) return std::nullopt;
   const Object* object = state.objects.near(address);
-  if (object != nullptr && object->home == Home::Registered && (object->isFreed() || !object->holds(address, 1)))
+  if (object != nullptr && object->home == Home::Registered &&
+      (object->isFreed() || !object->holds(address, 1)))
     object = nullptr;
   return Side{role, address, bytes, saidToBeOnDevice, object};
 }
@@ -43,18 +46,21 @@ std::optional<Side> sideOf(const State& state, const char* role, const cudaPitch
 std::pair<std::string, std::string> explainRange(State& state, const Side& side) {
   if (side.object == nullptr) {
     if (isMappedOnHost(side.address)) {
-      return {fmt::format("{} bytes run past the end of the {}, in host memory", side.bytes, side.role),
-               "check the size, which is in bytes"};
+      return {
+          fmt::format("{} bytes run past the end of the {}, in host memory", side.bytes, side.role),
+          "check the size, which is in bytes"};
     }
-    return {fmt::format("the {} is {} pointer", side.role, side.address == 0 ? "a null" : "an invalid"),
-             "check that the pointer was set, and that its allocation succeeded"};
+    return {
+        fmt::format("the {} is {} pointer", side.role, side.address == 0 ? "a null" : "an invalid"),
+        "check that the pointer was set, and that its allocation succeeded"};
   }
   const Object& object = *side.object;
-  const std::string whole = fmt::format("{}, {}", nameOf(state, object), describeExtent(state, object, 0));
+  const std::string whole =
+      fmt::format("{}, {}", nameOf(state, object), describeExtent(state, object, 0));
   const auto offset = std::int64_t(side.address - object.base);
   return {fmt::format("{} bytes{} do not fit the {}: {}", side.bytes,
-                       offset != 0 ? fmt::format(" from byte {} on", offset) : "", side.role, whole),
-           "give the allocation and this call the same size in bytes, with the same sizeof"};
+                      offset != 0 ? fmt::format(" from byte {} on", offset) : "", side.role, whole),
+          "give the allocation and this call the same size in bytes, with the same sizeof"};
 }
 
 void reportCall(State& state, Kind kind, const std::function<void(Finding&)>& describe) {
@@ -71,8 +77,9 @@ void reportCall(State& state, Kind kind, const std::function<void(Finding&)>& de
 bool checkSide(State& state, const Side& side) {
   if (side.object != nullptr && side.object->isFreed() && side.object->holds(side.address, 1)) {
     reportCall(state, Kind::UseAfterFree, [&](Finding& finding) {
-      finding.message = fmt::format("the {}, {}, {}, has been freed", side.role, nameOf(state, *side.object),
-                                    describeExtent(state, *side.object, 0));
+      finding.message =
+          fmt::format("the {}, {}, {}, has been freed", side.role, nameOf(state, *side.object),
+                      describeExtent(state, *side.object, 0));
       finding.locations.push_back(locate(state, side.object->freed, "freed here"));
       finding.help = "free it only after its last use";
     });
@@ -80,9 +87,11 @@ bool checkSide(State& state, const Side& side) {
   }
   // Ranges that were mapped side by side make one.
   const Object* last = state.objects.at(side.address + side.bytes - 1);
-  const bool fits = side.object != nullptr ? side.object->holds(side.address, 1) && last != nullptr &&
-                                                 (last == side.object || state.objects.at(side.object->base + side.object->bytes) != nullptr)
-                                           : isMappedOnHost(side.address, side.bytes);
+  const bool fits = side.object != nullptr
+                        ? side.object->holds(side.address, 1) && last != nullptr &&
+                              (last == side.object ||
+                               state.objects.at(side.object->base + side.object->bytes) != nullptr)
+                        : isMappedOnHost(side.address, side.bytes);
   if (fits) return true;
   reportCall(state, Kind::BadCopy, [&](Finding& finding) {
     std::tie(finding.message, finding.help) = explainRange(state, side);
@@ -112,8 +121,10 @@ Object* accessBytes(State& state, const std::shared_ptr<Operation>& operation, A
   object->forEachPage(start, inside, [&](Page& page, Address address, std::uint64_t count) {
     if (object->isHostVisible()) state.guard.touch(operation, *object, page, writes);
     if (writes) page.setTags(address, count, kDefined);
-    const Race race = accessRange(page, address, count, record::at(state.timeline.now()), writes, order);
-    if (race.earlier != 0) reportRace(state, race, {operation.get()}, *object, {address, 0, writes});
+    const Race race =
+        accessRange(page, address, count, record::at(state.timeline.now()), writes, order);
+    if (race.earlier != 0)
+      reportRace(state, race, {operation.get()}, *object, {address, 0, writes});
   });
   return inside == bytes ? object : nullptr;
 }
@@ -125,7 +136,9 @@ Tag originOf(State& state, Tag tag, const Object& object, Address address) {
 }
 
 // Runs of undefined bytes, as offsets from `start`.
-std::vector<std::tuple<std::uint64_t, std::uint64_t, Tag>> findUndefined(State& state, Address start, std::uint64_t bytes) {
+std::vector<std::tuple<std::uint64_t, std::uint64_t, Tag>> findUndefined(State& state,
+                                                                         Address start,
+                                                                         std::uint64_t bytes) {
   std::vector<std::tuple<std::uint64_t, std::uint64_t, Tag>> runs;
   Object* object = state.objects.at(start);
   if (object == nullptr || object->pages.empty() || !object->holds(start, bytes)) return runs;
@@ -135,7 +148,8 @@ std::vector<std::tuple<std::uint64_t, std::uint64_t, Tag>> findUndefined(State& 
       const Tag tag = page.tagAt(first);
       end = page.isEven() ? address + count : first + 1;
       while (end < address + count && page.tagAt(end) == tag) ++end;
-      if (tag != kDefined) runs.emplace_back(first - start, end - first, originOf(state, tag, *object, first));
+      if (tag != kDefined)
+        runs.emplace_back(first - start, end - first, originOf(state, tag, *object, first));
     }
   });
   return runs;
@@ -145,15 +159,20 @@ std::vector<std::tuple<std::uint64_t, std::uint64_t, Tag>> findUndefined(State& 
 
 void checkCopyRequest(State& state, const cudaMemcpy3DParms& copy) {
   const auto kind = unsigned(copy.kind);
-  const auto to = sideOf(state, "destination", copy.dstPtr, copy.dstPos, copy.extent, (kind & 1) != 0);
+  const auto to =
+      sideOf(state, "destination", copy.dstPtr, copy.dstPos, copy.extent, (kind & 1) != 0);
   const auto from = sideOf(state, "source", copy.srcPtr, copy.srcPos, copy.extent, (kind & 2) != 0);
-  if ((to && !checkSide(state, *to)) || (from && !checkSide(state, *from)) || kind >= kDirections.size()) return;
+  if ((to && !checkSide(state, *to)) || (from && !checkSide(state, *from)) ||
+      kind >= kDirections.size())
+    return;
   for (const auto& side : {to, from}) {
     if (!side || (side->saidToBeOnDevice ? side->object != nullptr : !side->isOnDevice())) continue;
     return reportCall(state, Kind::BadCopy, [&](Finding& finding) {
-      finding.message = fmt::format("the {} should be {} memory, but is {}", side->role,
-                                    side->saidToBeOnDevice ? "device" : "host",
-                                    side->object != nullptr ? nameOf(state, *side->object) + ", on the device" : "on the host");
+      finding.message =
+          fmt::format("the {} should be {} memory, but is {}", side->role,
+                      side->saidToBeOnDevice ? "device" : "host",
+                      side->object != nullptr ? nameOf(state, *side->object) + ", on the device"
+                                              : "on the host");
       finding.help = "pass the pointer that cudaMalloc gave";
       if (!to || !from) return;
       finding.message = fmt::format("with {} {}", kDirections[kind], finding.message);
@@ -163,7 +182,8 @@ void checkCopyRequest(State& state, const cudaMemcpy3DParms& copy) {
   }
 }
 
-void checkCopy(State& state, const std::shared_ptr<Operation>& operation, const device::Copy& copy) {
+void checkCopy(State& state, const std::shared_ptr<Operation>& operation,
+               const device::Copy& copy) {
   const std::size_t bytes = copy.extent.rowBytes;
   const bool staysOnDevice = copy.to.kind == device::MemoryKind::Device;
   forEachRow(copy.extent, [&](std::size_t y, std::size_t z) {
@@ -177,7 +197,8 @@ void checkCopy(State& state, const std::shared_ptr<Operation>& operation, const 
   });
 }
 
-void checkFill(State& state, const std::shared_ptr<Operation>& operation, const device::Fill& fill) {
+void checkFill(State& state, const std::shared_ptr<Operation>& operation,
+               const device::Fill& fill) {
   forEachRow(fill.extent, [&](std::size_t y, std::size_t z) {
     accessBytes(state, operation, rowOf(fill.to, y, z), fill.extent.rowBytes, true);
   });
@@ -189,15 +210,18 @@ void checkRegion(State& state, const std::shared_ptr<Operation>& operation,
   const Address last = region.address + (region.rows - 1) * region.pitch + region.rowBytes - 1;
   if (state.objects.isRuntimeMemory(region.address, 1)) return;
   const Object* object = state.objects.near(region.address);
-  if (object == nullptr || !object->holds(region.address, 1) || operation->number >= object->firstLateOperation)
+  if (object == nullptr || !object->holds(region.address, 1) ||
+      operation->number >= object->firstLateOperation)
     return reportStrayAccess(state, actor, object, {region.address, 0, region.written});
-  if (state.objects.at(last) == nullptr) return reportOutOfBounds(state, actor, *object, {last, 0, region.written});
+  if (state.objects.at(last) == nullptr)
+    return reportOutOfBounds(state, actor, *object, {last, 0, region.written});
 
   for (std::size_t row = 0; row < region.rows; ++row) {
     const Address start = region.address + row * region.pitch;
     if (region.read && !region.sparse) {
       if (const auto undefined = findUndefined(state, start, region.rowBytes); !undefined.empty())
-        reportUndefined(state, actor, std::get<Tag>(undefined.front()), fmt::format("is passed as {}", region.name));
+        reportUndefined(state, actor, std::get<Tag>(undefined.front()),
+                        fmt::format("is passed as {}", region.name));
     }
     accessBytes(state, operation, start, region.rowBytes, region.written);
   }

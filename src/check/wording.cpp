@@ -15,23 +15,40 @@ struct ElementType {
 };
 
 constexpr auto kElementTypes = std::to_array<ElementType>({
-    {"float", 4},         {"double", 8},       {"int", 4},           {"unsigned int", 4},
-    {"char", 1},          {"signed char", 1},  {"unsigned char", 1}, {"bool", 1},
-    {"short", 2},         {"unsigned short", 2}, {"long", 8},        {"unsigned long", 8},
-    {"long long", 8},     {"unsigned long long", 8}, {"float2", 8},  {"float3", 12},
-    {"float4", 16},       {"double2", 16},     {"int2", 8},          {"int4", 16},
-    {"uint4", 16},        {"uchar3", 3},       {"uchar4", 4},        {"__half", 2},
+    {"float", 4},         {"double", 8},
+    {"int", 4},           {"unsigned int", 4},
+    {"char", 1},          {"signed char", 1},
+    {"unsigned char", 1}, {"bool", 1},
+    {"short", 2},         {"unsigned short", 2},
+    {"long", 8},          {"unsigned long", 8},
+    {"long long", 8},     {"unsigned long long", 8},
+    {"float2", 8},        {"float3", 12},
+    {"float4", 16},       {"double2", 16},
+    {"int2", 8},          {"int4", 16},
+    {"uint4", 16},        {"uchar3", 3},
+    {"uchar4", 4},        {"__half", 2},
 });
 
+// The start of the statement that made an allocation.
+std::string statementOf(State& state, const Identity& object) {
+  constexpr std::size_t kLongestSearched = 400;
+  if (!object.isAllocation()) return "";
+  return state.places.statementAt(locate(state, object.made, "")).substr(0, kLongestSearched);
+}
+
 // Null if the object's type is unknown, or is the user's own.
-const ElementType* elementTypeOf(const Identity& object) {
-  const auto* found = std::ranges::find(kElementTypes, object.elementType, &ElementType::spelling);
+const ElementType* elementTypeOf(State& state, const Identity& object) {
+  const std::string statement = object.elementType.empty() ? statementOf(state, object) : "";
+  const auto* found = std::ranges::find_if(kElementTypes, [&](const ElementType& type) {
+    return type.spelling == object.elementType ||
+           statement.find(fmt::format("sizeof({})", type.spelling)) != std::string::npos;
+  });
   return found != kElementTypes.end() ? found : nullptr;
 }
 
 // 0 if the object is better told in bytes.
-unsigned elementBytesOf(const Identity& object, unsigned accessBytes) {
-  if (const ElementType* type = elementTypeOf(object)) return type->bytes;
+unsigned elementBytesOf(State& state, const Identity& object, unsigned accessBytes) {
+  if (const ElementType* type = elementTypeOf(state, object)) return type->bytes;
   const bool isStructure = !object.elementType.empty() || object.home == Home::Local;
   return isStructure && object.name.empty() ? 0 : accessBytes;
 }
@@ -44,13 +61,13 @@ std::vector<std::uint32_t> coordinates(std::uint64_t number, const device::Dim3&
 // Only the source knows what the program calls an allocation: cudaMalloc((void**)&d_out, ...).
 std::string nameInStatement(const std::string& statement) {
   static const auto* const patterns = new std::array{
-      std::regex(R"(\bcu\w*(?:alloc|Alloc|Register)\w*\s*\(\s*(?:\([^()]*\*\s*\)|\w+_cast<[^()]*>)?[\s(]*&?[\s(]*([A-Za-z_](?:[\w.\[\]]|->)*))"),
-      std::regex(R"(\b([A-Za-z_](?:[\w.\[\]]|->)*)\s*=\s*(?:\([^()]*\)|\w+_cast<[^()]*>\s*\()?\s*(?:malloc|new)\b)"),
+      std::regex(
+          R"(\bcu\w*(?:alloc|Alloc|Register)\w*\s*\(\s*(?:\([^()]*\*\s*\)|\w+_cast<[^()]*>)?[\s(]*&?[\s(]*([A-Za-z_](?:[\w.\[\]]|->)*))"),
+      std::regex(
+          R"(\b([A-Za-z_](?:[\w.\[\]]|->)*)\s*=\s*(?:\([^()]*\)|\w+_cast<[^()]*>\s*\()?\s*(?:malloc|new)\b)"),
       std::regex(R"(_vector\s*<[^;=]*?>\s+(\w+)\s*[({=])")};
-  constexpr std::size_t kLongestSearched = 400;
-  const std::string start = statement.substr(0, kLongestSearched);
   for (const std::regex& pattern : *patterns) {
-    if (std::smatch match; std::regex_search(start, match, pattern)) return match[1];
+    if (std::smatch match; std::regex_search(statement, match, pattern)) return match[1];
   }
   return "";
 }
@@ -71,14 +88,16 @@ std::uint64_t keyOf(const Actor& actor) {
 
 std::string nameOfThread(const Actor& actor) {
   if (!actor.operation->kernel) return actor.operation->name;
-  return fmt::format("thread ({})", fmt::join(coordinates(actor.thread, actor.operation->block), ","));
+  return fmt::format("thread ({})",
+                     fmt::join(coordinates(actor.thread, actor.operation->block), ","));
 }
 
 // A library's kernel is known to the user by the call that launched it.
 Location locate(State& state, const Actor& actor, std::string label) {
   if (const auto& kernel = actor.operation->kernel) {
     const SourceLine& line = kernel->lines[actor.line];
-    if (line.line != 0 && !isLibraryFile(line.file)) return state.places.locate(line, std::move(label));
+    if (line.line != 0 && !isLibraryFile(line.file))
+      return state.places.locate(line, std::move(label));
   }
   return state.places.locate(actor.operation->stack, std::move(label));
 }
@@ -90,12 +109,14 @@ Location locate(State& state, const Occasion& occasion, std::string label) {
 
 Finding findingAt(State& state, const Actor& actor, std::string_view deed) {
   const Operation& operation = *actor.operation;
-  Finding finding = {.locations = {locate(state, actor, fmt::format("{} by {}", deed, nameOfThread(actor)))}};
+  Finding finding = {
+      .locations = {locate(state, actor, fmt::format("{} by {}", deed, nameOfThread(actor)))}};
   if (!operation.kernel) return finding;
   finding.kernel = operation.kernel->name;
   finding.block = coordinates(actor.block.value_or(0), operation.grid);
   finding.thread = coordinates(actor.thread, operation.block);
-  finding.context = fmt::format("in block ({}) of {}", fmt::join(finding.block, ","), operation.name);
+  finding.context =
+      fmt::format("in block ({}) of {}", fmt::join(finding.block, ","), operation.name);
   return finding;
 }
 
@@ -115,9 +136,8 @@ void addLaunch(State& state, Finding& finding, const Actor& actor) {
 }
 
 std::string nameOf(State& state, const Identity& object) {
-  const std::string name = object.isAllocation()
-                               ? nameInStatement(state.places.statementAt(locate(state, object.made, "")))
-                               : object.name;
+  const std::string name =
+      object.isAllocation() ? nameInStatement(statementOf(state, object)) : object.name;
   if (!name.empty()) return fmt::format("`{}`", name);
   switch (object.home) {
     case Home::Local: return "the thread's local variables";
@@ -129,7 +149,7 @@ std::string nameOf(State& state, const Identity& object) {
 
 std::string describeElement(State& state, const Identity& object, const MemoryUse& use) {
   const auto offset = std::int64_t(use.address - object.base);
-  const std::int64_t bytes = elementBytesOf(object, use.bytes);
+  const std::int64_t bytes = elementBytesOf(state, object, use.bytes);
   if (offset == 0 && object.bytes == use.bytes) return nameOf(state, object);
   if (bytes == 0) return fmt::format("byte {} of {}", offset, nameOf(state, object));
   return fmt::format("element {} of {}", (offset < 0 ? offset - bytes + 1 : offset) / bytes,
@@ -137,15 +157,16 @@ std::string describeElement(State& state, const Identity& object, const MemoryUs
 }
 
 std::string describeExtent(State& state, const Identity& object, unsigned accessBytes) {
-  const unsigned bytes = elementBytesOf(object, accessBytes);
-  const ElementType* type = elementTypeOf(object);
+  const unsigned bytes = elementBytesOf(state, object, accessBytes);
+  const ElementType* type = elementTypeOf(state, object);
   const auto counted = [](std::uint64_t count, std::string_view thing) {
     return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
   };
   std::string size = counted(object.bytes, "byte");
   if (bytes > 1 && object.bytes % bytes == 0) {
-    size = type != nullptr ? counted(object.bytes / bytes, type->spelling)
-                           : fmt::format("{} of {} bytes", counted(object.bytes / bytes, "element"), bytes);
+    size = type != nullptr
+               ? counted(object.bytes / bytes, type->spelling)
+               : fmt::format("{} of {} bytes", counted(object.bytes / bytes, "element"), bytes);
   }
   switch (object.home) {
     case Home::Variable:
@@ -156,7 +177,8 @@ std::string describeExtent(State& state, const Identity& object, unsigned access
     case Home::Local:
     case Home::Parameters: return size + " in each thread";
     default:
-      return fmt::format("{} {} at {}", size, object.home == Home::Registered ? "registered" : "allocated",
+      return fmt::format("{} {} at {}", size,
+                         object.home == Home::Registered ? "registered" : "allocated",
                          locate(state, object.made, "").text());
   }
 }

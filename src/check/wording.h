@@ -43,11 +43,13 @@ std::string describeExtent(State& state, const Identity& object, unsigned access
 
 void reportRace(State& state, const Race& race, const Actor& actor, const Identity& object,
                 const MemoryUse& use);
-void reportOutOfBounds(State& state, const Actor& actor, const Identity& object, const MemoryUse& use);
+void reportOutOfBounds(State& state, const Actor& actor, const Identity& object,
+                       const MemoryUse& use);
 // For an address that no live object holds. `object` is the nearest, if there is one.
-void reportStrayAccess(State& state, const Actor& actor, const Object* object, const MemoryUse& use);
-void reportMisaligned(State& state, const Actor& actor, const Identity& object, const MemoryUse& use,
-                      unsigned alignment);
+void reportStrayAccess(State& state, const Actor& actor, const Object* object,
+                       const MemoryUse& use);
+void reportMisaligned(State& state, const Actor& actor, const Identity& object,
+                      const MemoryUse& use, unsigned alignment);
 // `outcome` ends the sentence "it ...": "decides a branch".
 void reportUndefined(State& state, const Actor& actor, Tag origin, std::string_view outcome);
 

@@ -42,8 +42,12 @@ std::vector<check::Finding> merge(const std::set<fs::path>& reports) {
 
 // The checker raises SIGWINCH, and gdb then goes up to the first frame that has a source line.
 Strings debuggerCommand() {
-  return {"gdb", "-q", "-ex", "handle SIGWINCH stop nopass", "-ex", "handle SIGSEGV nostop noprint pass",
-          "-ex", "set backtrace past-main off", "-ex", "run", "--args"};
+  return {"gdb",   "-q",
+          "-ex",   "handle SIGWINCH stop nopass",
+          "-ex",   "handle SIGSEGV nostop noprint pass",
+          "-ex",   "set backtrace past-main off",
+          "-ex",   "run",
+          "--args"};
 }
 
 int check(const Target& target, check::Options options) {
@@ -54,8 +58,9 @@ int check(const Target& target, check::Options options) {
   options.save();
   options.write({});
 
-  const auto status = runTarget(target, {{"HEDDLE_CHECK", "1"}, {check::kFolderVariable, options.folder}},
-                                options.debug ? debuggerCommand() : Strings());
+  const auto status =
+      runTarget(target, {{"HEDDLE_CHECK", "1"}, {check::kFolderVariable, options.folder}},
+                options.debug ? debuggerCommand() : Strings());
   const std::set<fs::path> reports = reportsIn(scratch.path());
   if (!status || reports.empty()) {
     // An empty report would say that all is well.
@@ -63,7 +68,9 @@ int check(const Target& target, check::Options options) {
       if (fs::is_regular_file(fs::symlink_status(path))) fs::remove(path);
     }
     if (status) {
-      fmt::print(stderr, "heddle check: nothing was checked, because no code that heddle-nvcc built was run\n");
+      fmt::print(
+          stderr,
+          "heddle check: nothing was checked, because no code that heddle-nvcc built was run\n");
     }
     return 1;
   }

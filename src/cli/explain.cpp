@@ -33,7 +33,8 @@ Lesson read(std::string_view text) {
     } else if (line == "#endif") {
       inBroken = inFixed = true;
     } else {
-      const std::string shown = fmt::format("{}{}\n", line.empty() ? "" : (inBroken == inFixed ? "    " : "  > "), line);
+      const std::string shown =
+          fmt::format("{}{}\n", line.empty() ? "" : (inBroken == inFixed ? "    " : "  > "), line);
       if (inBroken) lesson.broken += shown;
       if (inFixed) lesson.fixed += shown;
     }

@@ -26,7 +26,8 @@ bool DeviceHeap::setCapacity(std::uint64_t bytes) {
 std::uint64_t DeviceHeap::allocate(std::uint64_t bytes) {
   const std::lock_guard lock(mutex_);
   if (!base_) {
-    const std::uint64_t rangeBytes = capacityBytes_ + std::min(capacityBytes_ / 4, kMostGaps) * gapBytes_;
+    const std::uint64_t rangeBytes =
+        capacityBytes_ + std::min(capacityBytes_ / 4, kMostGaps) * gapBytes_;
     base_ = memory_.allocate(Zone::Device, rangeBytes);
     if (!base_) return 0;
     free_.add({*base_, rangeBytes});

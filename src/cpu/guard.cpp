@@ -84,10 +84,10 @@ void explainHostAccess(std::uint64_t address) {
   const std::string_view message =
       zone == Zone::HostVisible
           ? "heddle: host code used pinned or managed memory that was freed, or ran past its end. "
- "`heddle check` shows the line\n"
+            "`heddle check` shows the line\n"
           : "heddle: host code used a device pointer. Only kernels can read or write memory from "
             "cudaMalloc: copy it to the host with cudaMemcpy, or use cudaMallocManaged. "
- "`heddle check` shows the line\n";
+            "`heddle check` shows the line\n";
   std::ignore = write(STDERR_FILENO, message.data(), message.size());
 }
 

@@ -1,6 +1,7 @@
-// The first argument of a shuffle, a vote or __syncwarp has a bit for each lane that makes the call.
-// The caller must be among them, all of them must come, and a shuffle can only take a value from one
-// of them. The simplest way is to keep all 32 lanes, and give the idle ones a neutral value.
+// The first argument of a shuffle, a vote or __syncwarp has a bit for each lane that makes the
+// call. The caller must be among them, all of them must come, and a shuffle can only take a value
+// from one of them. The simplest way is to keep all 32 lanes, and give the idle ones a neutral
+// value.
 __global__ void warpSum(int* sum, int n) {
   int lane = threadIdx.x;
 #ifndef FIXED

@@ -1,6 +1,6 @@
-// __syncthreads() waits for the whole block, so all of its threads must reach the same call. Inside a
-// branch or a loop that they take differently, the kernel may hang or let threads through too soon.
-// Threads that have returned are not waited for.
+// __syncthreads() waits for the whole block, so all of its threads must reach the same call. Inside
+// a branch or a loop that they take differently, the kernel may hang or let threads through too
+// soon. Threads that have returned are not waited for.
 __global__ void rotate(int* out, int n) {
   __shared__ int stage[64];
   int t = threadIdx.x;

@@ -1,6 +1,6 @@
-// Every thread that is left waits for something that no other will do, and a GPU would hang. Look for
-// a lock that is not given back on some path, a barrier that expects too many threads, or a block
-// that waits for a later one, which may not start until this one ends.
+// Every thread that is left waits for something that no other will do, and a GPU would hang. Look
+// for a lock that is not given back on some path, a barrier that expects too many threads, or a
+// block that waits for a later one, which may not start until this one ends.
 __device__ int lock;
 
 __global__ void deposit(int* balance, int amount) {

@@ -1,6 +1,6 @@
 // A GPU has memory of its own, and can't reach what malloc, new, a std::vector or the stack holds.
-// Copy the data, and pass the device's pointer. A structure that is copied to the device still holds
-// host pointers, unless each is replaced.
+// Copy the data, and pass the device's pointer. A structure that is copied to the device still
+// holds host pointers, unless each is replaced.
 __global__ void twice(int* data) { data[threadIdx.x] *= 2; }
 
 int main() {

@@ -1,5 +1,6 @@
 // An access of N bytes needs an address that is a multiple of N, or a GPU stops the kernel. Memory
-// from cudaMalloc starts aligned, so the cause is nearly always a cast to a wider type at an offset.
+// from cudaMalloc starts aligned, so the cause is nearly always a cast to a wider type at an
+// offset.
 __global__ void clear(float* row) { reinterpret_cast<float4*>(row)[threadIdx.x] = {0, 0, 0, 0}; }
 
 int main() {

@@ -1,5 +1,6 @@
-// Two accesses to one place can happen in either order, and at least one is a write. The result then
-// depends on timing, even if it has always come out right. What gives order depends on who races:
+// Two accesses to one place can happen in either order, and at least one is a write. The result
+// then depends on timing, even if it has always come out right. What gives order depends on who
+// races:
 //
 //   lanes of a warp      __syncwarp() or __syncthreads()
 //   threads of a block   __syncthreads()

@@ -30,11 +30,13 @@ constexpr int kReportVersion = 1;
 // A path such as /dev/stdout must be written in place.
 void replaceFile(const fs::path& path, const json& content) {
   const bool inPlace = fs::is_symlink(path) || (fs::exists(path) && !fs::is_regular_file(path));
-  const fs::path draft = inPlace ? path : fs::path(fmt::format("{}.{}.tmp", path.string(), getpid()));
+  const fs::path draft =
+      inPlace ? path : fs::path(fmt::format("{}.{}.tmp", path.string(), getpid()));
   std::ofstream file(draft);
   file << content.dump(2, ' ', false, json::error_handler_t::replace) << '\n';
   file.close();
-  if (!file) throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
+  if (!file)
+    throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
   if (!inPlace) fs::rename(draft, path);
 }
 
@@ -44,17 +46,19 @@ std::string uriOf(const fs::path& file) {
   const bool isInside = !near.empty() && !near.starts_with("..");
   std::string uri = isInside || file.is_relative() ? "" : "file://";
   for (const unsigned char c : isInside ? near : file.string()) {
-    const bool isPlain = std::isalnum(c) != 0 || std::string_view("/-._~").find(char(c)) != std::string_view::npos;
+    const bool isPlain =
+        std::isalnum(c) != 0 || std::string_view("/-._~").find(char(c)) != std::string_view::npos;
     uri += isPlain ? std::string(1, char(c)) : fmt::format("%{:02X}", c);
   }
   return uri;
 }
 
 json sarifResultOf(const Finding& finding) {
-  json result = {{"ruleId", finding.kind},
-                 {"level", "error"},
-                 {"message", {{"text", fmt::format("{}. Help: {}.", finding.message, finding.help)}}},
-                 {"occurrenceCount", finding.count}};
+  json result = {
+      {"ruleId", finding.kind},
+      {"level", "error"},
+      {"message", {{"text", fmt::format("{}. Help: {}.", finding.message, finding.help)}}},
+      {"occurrenceCount", finding.count}};
   for (const Location& each : finding.locations) {
     if (each.file.empty()) continue;
     json& list = result[result.contains("locations") ? "relatedLocations" : "locations"];

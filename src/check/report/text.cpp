@@ -63,9 +63,9 @@ bool isSamePlace(const Finding& a, const Finding& b) {
 }
 
 std::string toText(const Finding& finding, bool inColour) {
-  std::string text =
-      fmt::format("{}: {}\n", styled(fmt::format("error[{}]", nameOf(finding.kind)), "1;31", inColour),
-                  styled(printable(finding.message), "1", inColour));
+  std::string text = fmt::format(
+      "{}: {}\n", styled(fmt::format("error[{}]", nameOf(finding.kind)), "1;31", inColour),
+      styled(printable(finding.message), "1", inColour));
   std::size_t placeWidth = 0;
   std::size_t sourceWidth = 0;
   for (const Location& each : finding.locations) {
@@ -84,7 +84,8 @@ std::string toText(const Finding& finding, bool inColour) {
   if (finding.count > 1)
     context += fmt::format("{}and {} more like it", context.empty() ? "" : ", ", finding.count - 1);
   if (!context.empty()) text += fmt::format("  {}\n", printable(context));
-  return text + fmt::format("  {}: {}\n\n", styled("help", "1;32", inColour), printable(finding.help));
+  return text +
+         fmt::format("  {}: {}\n\n", styled("help", "1;32", inColour), printable(finding.help));
 }
 
 std::string summarize(std::span<const Finding> findings) {
@@ -93,7 +94,8 @@ std::string summarize(std::span<const Finding> findings) {
   for (const Finding& finding : findings) ++counts[finding.kind];
   std::vector<std::string> parts;
   parts.reserve(counts.size());
-  for (const auto& [kind, count] : counts) parts.push_back(fmt::format("{} {}", count, nameOf(kind)));
+  for (const auto& [kind, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, nameOf(kind)));
   return fmt::format("heddle check: {} finding{} ({}). For an example, run: heddle explain {}\n",
                      findings.size(), findings.size() == 1 ? "" : "s", fmt::join(parts, ", "),
                      nameOf(findings.front().kind));

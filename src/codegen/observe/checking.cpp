@@ -107,7 +107,7 @@ class CheckingEvents : IRBuilder<> {
         .bytes = std::uint8_t(type->getScalarSizeInBits() / 8),
         .flags = std::uint8_t(
             (access.ordered ? EventHeader::Ordered : 0) | loadFlags_.lookup(&call) |
- (isAtomic && !call.use_empty() ? EventHeader::Polls : 0) |
+            (isAtomic && !call.use_empty() ? EventHeader::Polls : 0) |
             (isAtomic && access.op == AtomicOp::Exchange ? EventHeader::Exchanges : 0)),
         .alignmentLog2 = takeAlignment(access.base)};
     EventFields fields = {.addresses = access.base};
