@@ -241,6 +241,9 @@ static inline cudaError_t cudaFuncGetName(const char** name, T* kernel) {
 } /* extern "C++" */
 
 #include "heddle/occupancy.h"
+#if __cplusplus >= 201103L
+#include "heddle/graph_overloads.h"
+#endif
 
 #endif
 #endif

@@ -177,7 +177,7 @@ __HEDDLE_API cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserOb
 __HEDDLE_API cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t object,
                                                     unsigned int count __HEDDLE_OR(1));
 
-/* CUDA 11's and 12's names for forms that are now the only ones, or overloads. */
+/* CUDA 11's and 12's names for forms that are now the only ones, or that cuda_runtime.h adds. */
 #define cudaStreamGetCaptureInfo_v2 cudaStreamGetCaptureInfo
 #define cudaStreamGetCaptureInfo_v3 cudaStreamGetCaptureInfo
 #define cudaStreamUpdateCaptureDependencies_v2 cudaStreamUpdateCaptureDependencies
@@ -187,9 +187,5 @@ __HEDDLE_API cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserO
 #define cudaGraphAddDependencies_v2 cudaGraphAddDependencies
 #define cudaGraphRemoveDependencies_v2 cudaGraphRemoveDependencies
 #define cudaGraphAddNode_v2 cudaGraphAddNode
-
-#if defined(__cplusplus) && __cplusplus >= 201103L
-#include "graph_overloads.h"
-#endif
 
 #endif

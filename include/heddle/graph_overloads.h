@@ -1,5 +1,5 @@
 // C++ forms of the graph functions: those of CUDA 11 and 12, and those that take typed arguments.
-// Part of cuda_runtime_api.h.
+// Part of cuda_runtime.h.
 #pragma once
 
 // The older forms are templates, so that the current one wins a call that would fit either.

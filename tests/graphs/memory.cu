@@ -145,6 +145,7 @@ static void lifetimes() {
   executable = instantiate(scratching(1));
   cudaGraphExecUpdateResultInfo info{};
   SHOW(cudaGraphExecUpdate(executable, scratching(2), &info));
+  VALUE(info.result);
   MUST(cudaGraphLaunch(executable, stream));
   MUST(cudaGraphLaunch(executable, stream));
   VALUE(take(number));

@@ -2,13 +2,56 @@
 
 #include <cuda_runtime_api.h>
 
-#include "runtime/graph/node_entry.h"
+#include <utility>
+
+#include "runtime/graph/executable.h"
+#include "runtime/graph/lock.h"
 #include "runtime/graph/nodes.h"
 
 using namespace heddle::runtime;
 using namespace heddle::runtime::graph;
 
-#define NODE_ENTRIES(...) HEDDLE_NODE_ENTRIES(cudaError_t, guard, __VA_ARGS__)
+namespace {
+
+// `add` adds one node to a graph, after the given edges.
+template <class Add>
+void addNodeWith(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* dependencies,
+                 const cudaGraphEdgeData* data, std::size_t count, Add add) {
+  const Lock lock;
+  require(node != nullptr);
+  Graph& found = findGraph(graph);
+  *node = add(found, found.edgesTo(dependencies, data, count)).handle;
+}
+
+void addAction(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* dependencies,
+               std::size_t count, Action action) {
+  addNodeWith(node, graph, dependencies, nullptr, count,
+              [&](Graph& found, const Edges& edges) -> Node& {
+                return found.add(std::move(action), edges);
+              });
+}
+
+void setAction(cudaGraphNode_t node, Action action) {
+  const Lock lock;
+  replace(findNode(node).action, std::move(action));
+}
+
+}  // namespace
+
+// Three entry points that differ only in what they do with an action: add a node, change one, or
+// change its counterpart in an executable graph. `action` is an expression of their last
+// parameters.
+#define NODE_ENTRIES(add, set, setInExecutable, action, ...)                                     \
+  cudaError_t add(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* dependencies, \
+                  size_t count, __VA_ARGS__) {                                                   \
+    return guard([&] { addAction(node, graph, dependencies, count, action); });                  \
+  }                                                                                              \
+  cudaError_t set(cudaGraphNode_t node, __VA_ARGS__) {                                           \
+    return guard([&] { setAction(node, action); });                                              \
+  }                                                                                              \
+  cudaError_t setInExecutable(cudaGraphExec_t executable, cudaGraphNode_t node, __VA_ARGS__) {   \
+    return guard([&] { findExecutable(executable)->setAction(node, action); });                  \
+  }
 
 NODE_ENTRIES(cudaGraphAddKernelNode, cudaGraphKernelNodeSetParams, cudaGraphExecKernelNodeSetParams,
              kernelAction(required(kernel)), const cudaKernelNodeParams* kernel)

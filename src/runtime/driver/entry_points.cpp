@@ -22,10 +22,20 @@ struct LaterForm {
 
 // The functions whose parameters have changed, in the order of their changes.
 constexpr auto kLaterForms = std::to_array<LaterForm>({
+    {"cuStreamGetCaptureInfo", 11030, "_v2"},
     {"cuCtxCreate", 11040, "_v3"},
     {"cuGetProcAddress", 12000, "_v2"},
+    {"cuGraphExecUpdate", 12000, "_v2"},
     {"cuMemAdvise", 12020, "_v2"},
     {"cuMemPrefetchAsync", 12020, "_v2"},
+    {"cuGraphAddDependencies", 12030, "_v2"},
+    {"cuGraphAddNode", 12030, "_v2"},
+    {"cuGraphGetEdges", 12030, "_v2"},
+    {"cuGraphNodeGetDependencies", 12030, "_v2"},
+    {"cuGraphNodeGetDependentNodes", 12030, "_v2"},
+    {"cuGraphRemoveDependencies", 12030, "_v2"},
+    {"cuStreamUpdateCaptureDependencies", 12030, "_v2"},
+    {"cuStreamGetCaptureInfo", 12030, "_v3"},
     {"cuCtxCreate", 12050, "_v4"},
     {"cuStreamGetCtx", 12050, "_v2"},
     {"cuCtxGetDevice", 13000, "_v2"},

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "runtime/allocations.h"
+#include "runtime/driver/arguments.h"
 #include "runtime/kernels.h"
 
 namespace heddle::runtime::graph {
@@ -84,8 +85,8 @@ bool divert(Context& context, const Work& work) {
 Action kernelAction(const cudaKernelNodeParams& kernel, bool cooperative) {
   const LaunchShape shape = {kernel.gridDim, kernel.blockDim, kernel.sharedMemBytes, cooperative};
   return describe([&] {
-    if (kernel.extra != nullptr) failUnsupported("a kernel node with packed arguments");
-    launch(kernel.func, shape, kernel.kernelParams, *findStream(kDiverted.stream));
+    const PackedArguments arguments(kernel.func, kernel.kernelParams, kernel.extra);
+    launch(kernel.func, shape, arguments.pointers(), *findStream(kDiverted.stream));
   });
 }
 
