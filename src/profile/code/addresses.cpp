@@ -1,13 +1,14 @@
-// Two analyses of integer registers. The first finds their low bits, by meeting those of all of a
-// register's definitions until nothing changes: a counter that starts at 0 and grows by 4 ends in
-// 00. The second writes each value as a sum of unknowns and a constant, so that tile[y * 16 + k]
-// and tile[(y * 16 + k) | 1] are seen to be four bytes apart.
+// Two analyses of integer registers. The first finds their low bits, by meeting those of all the
+// ways into a block until nothing changes: a counter that starts at 0 and grows by 4 ends in 00.
+// The second writes each value as a sum of unknowns and a constant, so that tile[y * 16 + k] and
+// tile[(y * 16 + k) | 1] are seen to be four bytes apart.
 #include "profile/code/addresses.h"
 
 #include <algorithm>
 #include <bit>
 #include <map>
 #include <optional>
+#include <tuple>
 
 namespace heddle::profile {
 namespace {
@@ -20,6 +21,7 @@ using Kind = Operand::Kind;
 
 constexpr unsigned kTrackedBits = 16;
 constexpr unsigned kAlignmentBits = 4;
+constexpr std::uint64_t kHighestIndexBit = 512;
 
 // The lowest `count` bits of a value are those of `value`.
 struct LowBits {
@@ -86,36 +88,39 @@ bool isPlainInteger(const Instruction& instruction) {
 class Analysis {
  public:
   Analysis(const ptx::Module& module, const ptx::Function& function,
-           const ptx::SharedLayout& shared)
+           const std::vector<BasicBlock>& blocks, const ptx::SharedLayout& shared)
       : module_(module),
         function_(function),
+        blocks_(blocks),
         shared_(shared),
         lowBits_(function.registers.size()),
-        definitions_(function.registers.size()),
-        sums_(function.registers.size()) {
+        sums_(function.registers.size()),
+        entries_(blocks.size()) {
+    std::vector<unsigned> definitions(function.registers.size());
     for (const Instruction& instruction : function.instructions) {
       written_.push_back(registersOf(instruction).written);
-      for (const std::uint32_t index : written_.back()) ++definitions_[index];
+      for (const std::uint32_t index : written_.back()) {
+        if (++definitions[index] == 2) reassigned_.push_back(index);
+      }
     }
-    while (refineLowBits()) continue;
   }
 
-  std::vector<KnownAddress> run(const std::vector<BasicBlock>& blocks) {
+  std::vector<KnownAddress> run() {
+    while (refineLowBits()) continue;
     std::vector<KnownAddress> addresses(function_.instructions.size());
-    for (const BasicBlock& block : blocks) {
-      for (std::uint32_t i = block.begin; i < block.end; ++i) {
+    for (std::size_t b = 0; b < blocks_.size(); ++b) {
+      enter(b);
+      for (const std::uint32_t index : reassigned_) sums_[index].reset();
+      for (std::uint32_t i = blocks_[b].begin; i < blocks_[b].end; ++i) {
         const Instruction& instruction = function_.instructions[i];
         const Operand* address = addressOf(instruction);
         if (address != nullptr && !address->elements.empty()) addresses[i] = describe(*address);
         const auto sum = instruction.guard ? std::nullopt : computeSum(instruction);
+        step(i);
         for (const std::uint32_t index : written_[i]) {
-          sums_[index] = sum && sum->terms.size() <= kMostTerms ? *sum : newUnknown();
-          if (definitions_[index] > 1) reassigned_.push_back(index);
+          sums_[index] = sum && sum->terms.size() <= kMostTerms ? *sum : newUnknown(lowBits_[index]);
         }
       }
-      // The next block may be entered with another definition's value.
-      for (const std::uint32_t index : reassigned_) sums_[index].reset();
-      reassigned_.clear();
     }
     return addresses;
   }
@@ -123,9 +128,8 @@ class Analysis {
  private:
   static constexpr std::size_t kMostTerms = 16;
 
-  // The compiler places shared variables itself, so it knows their addresses.
-  [[nodiscard]] std::optional<std::uint64_t> constantOf(const Operand& operand) const {
-    if (operand.kind == Kind::Integer) return operand.value;
+  // The compiler places shared variables itself, and so knows their addresses.
+  [[nodiscard]] std::optional<std::uint64_t> placeOf(const Operand& operand) const {
     if (operand.kind != Kind::ModuleVariable && operand.kind != Kind::LocalVariable) return {};
     const auto& variables =
         operand.kind == Kind::ModuleVariable ? module_.variables : function_.variables;
@@ -134,9 +138,11 @@ class Analysis {
     return found->second + operand.value;
   }
 
+  // Of a variable it uses only the alignment: nothing merges in one that starts at an odd word.
   [[nodiscard]] LowBits lowBitsOf(const Operand& operand) const {
-    if (const auto constant = constantOf(operand)) return LowBits::of(kTrackedBits, *constant);
-    return operand.kind == Kind::Register ? lowBits_[operand.index].value_or(LowBits{}) : LowBits{};
+    if (operand.kind == Kind::Integer) return LowBits::of(kTrackedBits, operand.value);
+    if (const auto place = placeOf(operand)) return LowBits::of(std::countr_zero(*place), 0);
+    return operand.kind == Kind::Register ? lowBits_[operand.index] : LowBits{};
   }
 
   [[nodiscard]] LowBits computeLowBits(const Instruction& instruction) const {
@@ -163,37 +169,60 @@ class Analysis {
     }
   }
 
-  // Returns whether anything changed.
+  void enter(std::size_t block) {
+    for (std::size_t i = 0; i < reassigned_.size(); ++i) {
+      lowBits_[reassigned_[i]] = entries_[block] ? (*entries_[block])[i] : LowBits{};
+    }
+  }
+
+  void step(std::uint32_t i) {
+    const Instruction& instruction = function_.instructions[i];
+    for (const std::uint32_t index : written_[i]) {
+      const LowBits bits = computeLowBits(instruction);
+      lowBits_[index] = instruction.guard ? meet(bits, lowBits_[index]) : bits;
+    }
+  }
+
+  // Returns whether anything changed. What is known on entering a block can only shrink.
   bool refineLowBits() {
     bool changed = false;
-    const auto isPending = [&](const Operand& operand) {
-      return operand.kind == Kind::Register && !lowBits_[operand.index];
-    };
-    for (std::size_t i = 0; i < written_.size(); ++i) {
-      const Instruction& instruction = function_.instructions[i];
-      for (const std::uint32_t index : written_[i]) {
-        // A definition waits for its inputs, or a loop's counter would start as unknown.
-        const auto& operands = instruction.operands;
-        if (std::any_of(operands.begin() + 1, operands.end(), isPending)) continue;
-        const LowBits bits = computeLowBits(instruction);
-        const LowBits met = meet(bits, lowBits_[index].value_or(bits));
-        changed |= lowBits_[index] != met;
-        lowBits_[index] = met;
+    for (std::size_t b = 0; b < blocks_.size(); ++b) {
+      if (b > 0 && !entries_[b]) continue;
+      enter(b);
+      for (std::uint32_t i = blocks_[b].begin; i < blocks_[b].end; ++i) step(i);
+      for (const std::uint32_t next : blocks_[b].successors) {
+        std::vector<LowBits> met;
+        for (std::size_t i = 0; i < reassigned_.size(); ++i) {
+          const LowBits bits = lowBits_[reassigned_[i]];
+          met.push_back(entries_[next] ? meet(bits, (*entries_[next])[i]) : bits);
+        }
+        changed |= entries_[next] != met;
+        entries_[next] = std::move(met);
       }
     }
     return changed;
   }
 
-  Sum newUnknown() { return {.terms = {{++unknowns_, 1}}}; }
+  Sum newUnknown(LowBits bits) {
+    unknowns_.push_back(bits);
+    return {.terms = {{unknowns_.size() - 1, 1}}};
+  }
 
   Sum sumOf(const Operand& operand) {
-    if (const auto constant = constantOf(operand)) return {.constant = *constant};
-    if (operand.kind != Kind::Register) return newUnknown();
-    if (!sums_[operand.index]) {
-      sums_[operand.index] = newUnknown();
-      reassigned_.push_back(operand.index);
+    if (operand.kind == Kind::Integer) return {.constant = std::uint64_t(operand.value)};
+    if (operand.kind == Kind::Register) {
+      std::optional<Sum>& sum = sums_[operand.index];
+      return sum ? *sum : *(sum = newUnknown(lowBitsOf(operand)));
     }
-    return *sums_[operand.index];
+    const bool isAligned = placeOf(operand) && lowBitsOf(operand).count >= kAlignmentBits;
+    return isAligned ? Sum{.constant = *placeOf(operand)} : newUnknown(lowBitsOf(operand));
+  }
+
+  // The same unknown each time for a value without its lowest bits.
+  Sum roundedDown(const Sum& sum, unsigned bits) {
+    const auto [entry, isNew] = rounded_.try_emplace({sum.terms, sum.constant, bits});
+    if (isNew) entry->second = newUnknown(LowBits::of(bits, 0));
+    return entry->second;
   }
 
   std::optional<Sum> computeSum(const Instruction& instruction) {
@@ -213,35 +242,49 @@ class Analysis {
       case Opcode::Shl:
         if (!at(2).terms.empty() || at(2).constant >= 64) return std::nullopt;
         return Sum{}.add(at(1), std::uint64_t{1} << at(2).constant);
+      case Opcode::And: {
+        // A mask need only reach to the highest bit of a thread's index.
+        const std::uint64_t mask = at(2).constant;
+        const bool rounds = at(2).terms.empty() && mask >= kHighestIndexBit &&
+                            std::popcount(mask + (mask & -mask)) <= 1;
+        return rounds ? std::optional(roundedDown(at(1), std::countr_zero(mask))) : std::nullopt;
+      }
       case Opcode::Or: {
-        // LLVM writes an addition as `or` when no bit is in both.
-        const unsigned zeros = lowBitsOf(instruction.operands[1]).zeros();
-        const bool disjoint = at(2).terms.empty() && at(2).constant >> zeros == 0;
-        return disjoint ? std::optional(at(1).add(at(2))) : std::nullopt;
+        // LLVM writes an addition as `or` when no bit is in both, and t / 4 * 4 + 3 as t | 3.
+        if (!at(2).terms.empty()) return std::nullopt;
+        const std::uint64_t bits = at(2).constant;
+        if (bits >> lowBitsOf(instruction.operands[1]).zeros() == 0) return at(1).add(at(2));
+        if (!std::has_single_bit(bits + 1)) return std::nullopt;
+        return roundedDown(at(1), std::popcount(bits)).add(at(2));
       }
       default: return std::nullopt;
     }
   }
 
   KnownAddress describe(const Operand& address) {
-    const Sum sum = sumOf(address.elements[0]);
-    const LowBits bits =
-        lowBitsOf(address.elements[0]) + LowBits::of(kAlignmentBits, address.value);
+    const Sum sum = sumOf(address.elements[0]).add({.constant = std::uint64_t(address.value)});
+    LowBits bits = LowBits::of(kAlignmentBits, sum.constant);
+    for (const auto& [unknown, times] : sum.terms) {
+      bits = bits + unknowns_[unknown] * LowBits::of(kTrackedBits, times);
+    }
     return {.base = bases_.emplace(sum.terms, bases_.size()).first->second,
-            .offset = std::int64_t(sum.constant + address.value),
+            .offset = std::int64_t(sum.constant),
             .alignment = 1U << bits.count,
             .remainder = std::uint32_t(bits.value)};
   }
 
   const ptx::Module& module_;
   const ptx::Function& function_;
+  const std::vector<BasicBlock>& blocks_;
   const ptx::SharedLayout& shared_;
   std::vector<std::vector<std::uint32_t>> written_;  // By each instruction.
-  std::vector<std::optional<LowBits>> lowBits_;      // These three are for each register.
-  std::vector<unsigned> definitions_;
+  std::vector<LowBits> lowBits_;                     // These two are for each register.
   std::vector<std::optional<Sum>> sums_;
+  // The registers with several definitions, and their low bits at the start of each block.
   std::vector<std::uint32_t> reassigned_;
-  std::uint64_t unknowns_ = 0;
+  std::vector<std::optional<std::vector<LowBits>>> entries_;
+  std::vector<LowBits> unknowns_;
+  std::map<std::tuple<Sum::Terms, std::uint64_t, unsigned>, Sum> rounded_;
   std::map<Sum::Terms, std::uint32_t> bases_;
 };
 
@@ -250,7 +293,7 @@ class Analysis {
 std::vector<KnownAddress> analyseAddresses(const ptx::Module& module, const ptx::Function& function,
                                            const std::vector<BasicBlock>& blocks,
                                            const ptx::SharedLayout& shared) {
-  return Analysis(module, function, shared).run(blocks);
+  return Analysis(module, function, blocks, shared).run();
 }
 
 }  // namespace heddle::profile

@@ -170,7 +170,6 @@ class BlockCounter final : public device::BlockObserver {
       } else {
         kind = Access::GlobalAtomic;
         ++counts[GlobalAtomicRequests];
-        counts[GlobalAtomicSectors] += footprint.sectors;
         queueAtomics(event, request);
       }
     }
@@ -221,6 +220,7 @@ class BlockCounter final : public device::BlockObserver {
       const unsigned turns = passes + (floats ? (passes - 1) * (kFloatAtomicTurns - 1) : 0);
       tally_.atomicTurns[address / Tally::kPartBytes % Tally::kParts] += turns;
       lineOf(event).counts[AtomicTurns] += turns;
+      lineOf(event).counts[GlobalAtomicSectors] += passes;
     }
   }
 
