@@ -201,6 +201,7 @@ class Profiler final : public device::Observer {
             .blocks = blocks,
             .needs = needs,
             .occupancy = occupancy,
+            .localBytes = launch.resources->localBytes,
             .parameterBytes = launch.function->parameterBytes,
             .constants = launch.module.constants,
             .constantBytes = launch.module.ptx->constantBytes,

@@ -1,6 +1,7 @@
 #include "profile/recorder.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "profile/estimate/advice.h"
 
@@ -38,6 +39,21 @@ void applyL1(const std::vector<L1Outcome>& outcomes, std::vector<Counts>& lines)
     const double scale = ratio(lines[i][GlobalLoadSectors], outcome.sectors);
     lines[i][L2ReadSectors] = outcome.missedSectors * scale;
     lines[i][L2ReadLines] = outcome.missedLines * scale;
+  }
+}
+
+// The resident threads' local arrays miss in a cache as far as they are too large for it.
+void spillLocalMemory(const Gpu& gpu, const LaunchPlan& plan, std::vector<Counts>& lines) {
+  const double blockBytes = double(plan.localBytes * plan.needs.warps() * kLanes);
+  const double resident = std::min(double(plan.blocks), gpu.sms * plan.occupancy.blocks);
+  const double pastL1 =
+      1 - std::min(plan.l1.cacheBytes() / (blockBytes * std::ceil(resident / gpu.sms)), 1.0);
+  const double pastL2 = 1 - std::min(gpu.l2Bytes / (blockBytes * resident), 1.0);
+  for (Counts& line : lines) {
+    line[L2ReadSectors] += line[LocalLoadSectors] * pastL1;
+    line[L2ReadLines] += line[LocalLoadRequests] * pastL1;
+    line[DramReadBytes] += line[LocalLoadSectors] * kSectorBytes * std::min(pastL1, pastL2);
+    line[DramWriteBytes] += line[LocalStoreSectors] * kSectorBytes * pastL2;
   }
 }
 
@@ -109,6 +125,7 @@ std::vector<Counts> Recorder::countLines(const LaunchPlan& plan, const Tally& ta
     apportion(lines, DramReadBytes, std::min(dram.readBytes, mostRead), L2WriteLines);
   }
   apportion(lines, DramWriteBytes, std::min(dram.writtenBytes, written), L2WriteLines);
+  if (plan.localBytes > 0) spillLocalMemory(report_.gpu, plan, lines);
   return lines;
 }
 

@@ -40,7 +40,7 @@ Resource Timing::bound() const {
 }
 
 double l1HitPercent(const Counts& counts) {
-  const double loaded = counts[GlobalLoadSectors];
+  const double loaded = counts.sum(GlobalLoadSectors, LocalLoadSectors);
   return 100 * ratio(std::max(loaded - counts[L2ReadSectors], 0.0), loaded);
 }
 

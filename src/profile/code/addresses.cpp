@@ -21,7 +21,6 @@ using Kind = Operand::Kind;
 
 constexpr unsigned kTrackedBits = 16;
 constexpr unsigned kAlignmentBits = 4;
-constexpr std::uint64_t kHighestIndexBit = 512;
 
 // The lowest `count` bits of a value are those of `value`.
 struct LowBits {
@@ -118,7 +117,8 @@ class Analysis {
         const auto sum = instruction.guard ? std::nullopt : computeSum(instruction);
         step(i);
         for (const std::uint32_t index : written_[i]) {
-          sums_[index] = sum && sum->terms.size() <= kMostTerms ? *sum : newUnknown(lowBits_[index]);
+          sums_[index] =
+              sum && sum->terms.size() <= kMostTerms ? *sum : newUnknown(lowBits_[index]);
         }
       }
     }
@@ -218,11 +218,10 @@ class Analysis {
     return isAligned ? Sum{.constant = *placeOf(operand)} : newUnknown(lowBitsOf(operand));
   }
 
-  // The same unknown each time for a value without its lowest bits.
-  Sum roundedDown(const Sum& sum, unsigned bits) {
-    const auto [entry, isNew] = rounded_.try_emplace({sum.terms, sum.constant, bits});
-    if (isNew) entry->second = newUnknown(LowBits::of(bits, 0));
-    return entry->second;
+  // LLVM writes t / 4 * 4 as t & 1020, and t / 4 * 4 + 3 as t | 3. This gives the first from the
+  // second: the unknown for a sum without its lowest bits, if there is one yet.
+  std::optional<Sum>& roundedDown(const Sum& sum, unsigned bits) {
+    return rounded_[{sum.terms, sum.constant, bits}];
   }
 
   std::optional<Sum> computeSum(const Instruction& instruction) {
@@ -243,19 +242,17 @@ class Analysis {
         if (!at(2).terms.empty() || at(2).constant >= 64) return std::nullopt;
         return Sum{}.add(at(1), std::uint64_t{1} << at(2).constant);
       case Opcode::And: {
-        // A mask need only reach to the highest bit of a thread's index.
-        const std::uint64_t mask = at(2).constant;
-        const bool rounds = at(2).terms.empty() && mask >= kHighestIndexBit &&
-                            std::popcount(mask + (mask & -mask)) <= 1;
-        return rounds ? std::optional(roundedDown(at(1), std::countr_zero(mask))) : std::nullopt;
+        if (!at(2).terms.empty()) return std::nullopt;
+        const unsigned zeros = std::countr_zero(at(2).constant);
+        return roundedDown(at(1), zeros) = newUnknown(computeLowBits(instruction));
       }
       case Opcode::Or: {
-        // LLVM writes an addition as `or` when no bit is in both, and t / 4 * 4 + 3 as t | 3.
+        // LLVM writes an addition as `or` when no bit is in both.
         if (!at(2).terms.empty()) return std::nullopt;
         const std::uint64_t bits = at(2).constant;
         if (bits >> lowBitsOf(instruction.operands[1]).zeros() == 0) return at(1).add(at(2));
-        if (!std::has_single_bit(bits + 1)) return std::nullopt;
-        return roundedDown(at(1), std::popcount(bits)).add(at(2));
+        std::optional<Sum> rest = roundedDown(at(1), std::popcount(bits));
+        return rest && std::has_single_bit(bits + 1) ? rest->add(at(2)) : std::optional<Sum>();
       }
       default: return std::nullopt;
     }
@@ -284,7 +281,7 @@ class Analysis {
   std::vector<std::uint32_t> reassigned_;
   std::vector<std::optional<std::vector<LowBits>>> entries_;
   std::vector<LowBits> unknowns_;
-  std::map<std::tuple<Sum::Terms, std::uint64_t, unsigned>, Sum> rounded_;
+  std::map<std::tuple<Sum::Terms, std::uint64_t, unsigned>, std::optional<Sum>> rounded_;
   std::map<Sum::Terms, std::uint32_t> bases_;
 };
 

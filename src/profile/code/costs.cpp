@@ -3,6 +3,8 @@
 // addition that follows it.
 #include "profile/code/costs.h"
 
+#include <algorithm>
+
 #include "profile/code/flow.h"
 
 namespace heddle::profile {
@@ -22,7 +24,9 @@ constexpr Cost kEitherUnit = {.integerSlots = 0.5, .singleSlots = 0.5};
 constexpr Cost kSpecial = {.specialSlots = 1, .latency = 18};
 constexpr Cost kShared = {.latency = 26};
 constexpr Cost kCrossLane = {.l1Cycles = 1, .latency = 26};
-constexpr Cost kBranch = {.latency = 12};
+// Lanes that may part need instructions that bring them together again.
+constexpr Cost kBranch = {.slots = 1.5, .latency = 12};
+constexpr Cost kTexture = {.l1Cycles = 8, .latency = 60};  // Four lanes in a cycle.
 
 // No GPU divides in one step: it refines a reciprocal.
 constexpr Cost kIntegerDivision = {
@@ -61,6 +65,18 @@ Cost conversion(Type to, Type from) {
   return ptx::isFloat(to) || ptx::isFloat(from) ? kSpecial : kFolded;
 }
 
+Cost matrixProduct(const Instruction& instruction) {
+  constexpr double kProductsPerSlot = 16 * 8 * 16;
+  const auto [m, n, k] = instruction.shape;
+  // In this form each quarter of the warp multiplies matrices of its own.
+  const bool inQuarters = m == 8 && k == 4 && instruction.types[0] != Type::F64;
+  const double products = 1.0 * m * n * k * (inQuarters ? 4 : 1);
+  return {.slots = std::max(products / kProductsPerSlot, 1.0),
+          .latency = 32,
+          .flops = 2 * products / kLanes,
+          .precision = TensorFlops};
+}
+
 // Parameters, and constants at a fixed address, are operands of whatever uses them.
 Cost access(const Instruction& instruction, const ptx::Operand& address) {
   const bool fixed =
@@ -73,7 +89,9 @@ Cost access(const Instruction& instruction, const ptx::Operand& address) {
 }  // namespace
 
 Cost costOf(const Instruction& instruction) {
+  if (readsTexture(instruction)) return kTexture;
   if (const ptx::Operand* address = addressOf(instruction)) return access(instruction, *address);
+  if (instruction.shape.k != 0) return matrixProduct(instruction);
   const Type type = instruction.types.empty() ? Type::B32 : instruction.types[0];
   const bool real = ptx::isFloat(type) || ptx::isSmallFloat(type);
   const bool wide = ptx::bitsOf(type) == 64 || instruction.has(Modifier::Wide);
@@ -135,8 +153,12 @@ Cost costOf(const Instruction& instruction) {
 
 bool waitsForMemory(const Instruction& instruction) {
   const Space space = instruction.space;
-  return addressOf(instruction) != nullptr &&
+  return (addressOf(instruction) != nullptr || readsTexture(instruction)) &&
          (space == Space::Global || space == Space::Generic || space == Space::Local);
+}
+
+bool readsTexture(const Instruction& instruction) {
+  return instruction.opcode >= Opcode::Tex && instruction.opcode <= Opcode::Tld4A;
 }
 
 bool isBlockBarrier(const Instruction& instruction) {

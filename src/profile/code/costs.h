@@ -24,6 +24,7 @@ Cost costOf(const ptx::Instruction& instruction);
 // Whether its result has to come from L1 or beyond.
 bool waitsForMemory(const ptx::Instruction& instruction);
 
+bool readsTexture(const ptx::Instruction& instruction);
 bool isBlockBarrier(const ptx::Instruction& instruction);
 
 }  // namespace heddle::profile

@@ -156,6 +156,7 @@ class Reader {
       charges.add(line, ActiveLanes, 1, /*forEachLane=*/true);
       charges.add(line, cost.precision, cost.flops, /*forEachLane=*/true);
       charges.add(line, Barriers, double(isBlockBarrier(instruction)));
+      charges.add(line, TextureRequests, double(readsTexture(instruction)));
       charges.add(line, IssueSlots, cost.slots);
       charges.add(line, IntegerSlots, cost.integerSlots);
       charges.add(line, SingleSlots, cost.singleSlots);

@@ -1,7 +1,7 @@
 // A thread needs a register for each 32 bits that are live at the busiest point of its code. Values
 // that a whole block shares, such as parameters and what is computed from them, need none: a GPU
-// has constant memory and uniform registers for those. The compiler then takes a few more, so that
-// it can start loads early.
+// has constant memory and uniform registers for those. Up to 32 registers cost no occupancy, so
+// the compiler spends those that are left on starting loads early.
 #include "profile/code/registers.h"
 
 #include <algorithm>
@@ -16,10 +16,10 @@ namespace heddle::profile {
 namespace {
 
 using ptx::Instruction;
-using ptx::Opcode;
 using ptx::Special;
 
-constexpr std::uint32_t kSpareRegisters = 8;
+constexpr std::uint32_t kSpareRegisters = 5;
+constexpr std::uint32_t kFreeRegisters = 32;
 constexpr std::uint32_t kFewestRegisters = 16;  // Nsight Compute never shows fewer.
 constexpr std::uint32_t kMostRegisters = 255;
 constexpr std::uint32_t kBlockRegisters = 65536;
@@ -101,6 +101,21 @@ unsigned findPressure(const ptx::Function& function) {
   return most;
 }
 
+// The most values that one basic block loads.
+unsigned countLoads(const ptx::Function& function) {
+  unsigned most = 0;
+  for (const BasicBlock& block : findBasicBlocks(function)) {
+    unsigned loads = 0;
+    for (std::uint32_t i = block.begin; i < block.end; ++i) {
+      const Instruction& instruction = function.instructions[i];
+      if (addressOf(instruction) == nullptr || makesUniformValue(instruction)) continue;
+      loads += registersOf(instruction).written.size();
+    }
+    most = std::max(most, loads);
+  }
+  return most;
+}
+
 }  // namespace
 
 std::uint32_t estimateRegisters(const ptx::KernelResources& kernel) {
@@ -113,8 +128,9 @@ std::uint32_t estimateRegisters(const ptx::KernelResources& kernel) {
   // __launch_bounds__ makes the compiler spill until a block of that size fits.
   const std::uint32_t warps = divideUp(std::max(entry.maxThreads, 1U), 4 * kLanes) * 4;
   const std::uint32_t most = std::min(kMostRegisters, kBlockRegisters / kLanes / warps / 8 * 8);
-  return std::min(std::max(findPressure(entry) + callees + kSpareRegisters, kFewestRegisters),
-                  most);
+  const std::uint32_t needed = findPressure(entry) + callees + kSpareRegisters;
+  const std::uint32_t wanted = std::min(needed + countLoads(entry), kFreeRegisters);
+  return std::min(std::max({needed, wanted, kFewestRegisters}), most);
 }
 
 }  // namespace heddle::profile

@@ -81,6 +81,7 @@ class BlockCounter final : public device::BlockObserver {
       ++tally.entries;
       tally.lanes += event.lanes == ~LaneMask{0} ? kLanes : std::popcount(event.lanes);
       warpCycles_[event.firstThread / kLanes] += site.nominalCycles;
+      if (traces_ != nullptr) endTurn(event);
     } else if (event.header.kind == EventKind::Branch) {
       const LaneMask taken = event.taken & event.lanes;
       ++tally_.lines[site.line].counts[Branches];
@@ -206,7 +207,11 @@ class BlockCounter final : public device::BlockObserver {
                        .sectors = line.sectors,
                        .isStore = event.header.kind == EventKind::Store});
     }
-    trace.back().endsRequest = true;
+  }
+
+  void endTurn(const Event& event) {
+    WarpTrace& trace = (*traces_)[event.firstThread / kLanes];
+    if (!trace.empty()) trace.back().endsTurn = true;
   }
 
   [[gnu::noinline]] void queueAtomics(const Event& event, const Request& request) {

@@ -22,6 +22,7 @@ struct LaunchPlan {
   std::uint64_t blocks = 0;
   BlockNeeds needs;
   Occupancy occupancy;
+  std::uint64_t localBytes = 0;  // For each thread.
   std::uint64_t parameterBytes = 0;
   device::Address constants = 0;
   std::uint64_t constantBytes = 0;

@@ -215,6 +215,11 @@ class Adviser {
     counts[L1LoadCycles] -= counts[LocalLoadRequests];
     counts[L1StoreCycles] -= counts[LocalStoreRequests];
     counts[IssueSlots] -= std::min(requests, counts[IssueSlots]);
+    const double local = counts.sum(LocalLoadSectors, LocalStoreSectors);
+    const double others = 1 - local / (local + counts.sum(GlobalLoadSectors, GlobalStoreSectors));
+    for (const Counter counter : {L2ReadSectors, L2ReadLines, DramReadBytes, DramWriteBytes}) {
+      counts[counter] *= others;
+    }
     counts[LocalStoreSectors] = 0;
     const double gain = gainUs(counts, spread_);
     if (!isWorthwhile(gain)) return;

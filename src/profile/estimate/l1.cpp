@@ -38,10 +38,10 @@ class Cache {
 
 using Remainder = std::span<const LineTouch>;
 
-void serveRequest(Remainder& warp, Cache& cache, std::vector<L1Outcome>& outcomes) {
-  for (bool ended = false; !ended; warp = warp.subspan(1)) {
+void takeTurn(Remainder& warp, Cache& cache, std::vector<L1Outcome>& outcomes) {
+  for (bool ended = false; !ended && !warp.empty(); warp = warp.subspan(1)) {
     const LineTouch& touch = warp.front();
-    ended = touch.endsRequest;
+    ended = touch.endsTurn;
     const unsigned missed = cache.touch(touch.line, touch.sectors);
     if (touch.isStore) continue;
     L1Outcome& outcome = outcomes[touch.sourceLine];
@@ -85,7 +85,7 @@ std::vector<L1Outcome> L1Model::replay(const BlockTraces& traces, std::size_t so
         ++next;
       }
       std::erase_if(warps, [](Remainder warp) { return warp.empty(); });
-      for (Remainder& warp : warps) serveRequest(warp, cache, outcomes);
+      for (Remainder& warp : warps) takeTurn(warp, cache, outcomes);
       busy |= !warps.empty();
     }
   }

@@ -1,8 +1,8 @@
 // The L1 cache of one SM, which stands for them all.
 //
 // The blocks that the SM would get are traced as they run. Afterwards their warps take turns at a
-// model of the cache, one request each, as they roughly do on a GPU. So the answer does not depend
-// on the order in which the CPU ran them.
+// model of the cache, a basic block each, as they roughly do on a GPU. So the answer does not
+// depend on the order in which the CPU ran them.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +19,7 @@ struct LineTouch {
   std::uint32_t sourceLine = 0;
   std::uint8_t sectors = 0;
   bool isStore = false;
-  bool endsRequest = false;
+  bool endsTurn = false;
 };
 
 using WarpTrace = std::vector<LineTouch>;
@@ -42,6 +42,8 @@ class L1Model {
   [[nodiscard]] bool traces(std::uint64_t block) const {
     return block >= first_ && block <= last_ && (block - first_) % step_ == 0;
   }
+
+  [[nodiscard]] double cacheBytes() const { return double(cacheLines_ * kLineBytes); }
 
   [[nodiscard]] std::vector<L1Outcome> replay(const BlockTraces& traces,
                                               std::size_t sourceLines) const;

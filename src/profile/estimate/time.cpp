@@ -3,7 +3,7 @@
 // warps to walk through their chains of dependent steps, wave after wave.
 //
 // Parts that are nearly as busy as the slowest get in its way, so the times are combined as
-// (a^3 + b^3 + ...)^(1/3): a little above the greatest, and 26% above it if two are equal.
+// (a^p + b^p + ...)^(1/p): a little above the greatest, and a third above it if two are equal.
 #include "profile/estimate/time.h"
 
 #include <algorithm>
@@ -12,7 +12,7 @@
 namespace heddle::profile {
 namespace {
 
-constexpr double kSharpness = 3;
+constexpr double kSharpness = 2.5;
 constexpr double kSchedulers = 4;  // Each issues one instruction in a cycle.
 // L2 takes as long over a lone sector as over two of one line.
 constexpr double kLeastSectorsPerLine = 2;

@@ -1,6 +1,6 @@
 // The three charts about the chosen kernel.
 
-const CHART = { width: 440, height: 290, left: 56, right: 426, top: 12, bottom: 244 };
+const CHART = { width: 440, height: 290, left: 56, right: 420, top: 12, bottom: 244 };
 
 function axes(xTicks, yTicks, xName, yName) {
   const { left, right, top, bottom } = CHART;
@@ -40,39 +40,46 @@ function showBounds(kernel) {
     })));
 }
 
-// A kernel whose data stays in L2 has no DRAM traffic, and stands at the right edge.
+// Bytes are those that threads ask for, so caches can lift a kernel above DRAM's slope.
 function showRoofline(chosen, choose) {
   const { left, right, top, bottom } = CHART;
   const usesTensors = report.kernels.some((kernel) => kernel.tensor_flops > 0);
   const roofs = [["float", report.single_gflops], ["double", report.double_gflops],
                  ...(usesTensors ? [["tensor", report.tensor_gflops]] : [])];
   const highest = Math.max(...roofs.map(([, gflops]) => gflops));
-  const [xLow, xHigh, yLow, yHigh] = [-2, 4, 0, Math.ceil(Math.log10(highest) + 0.3)];
+  const [xLow, xHigh, yLow, yHigh] = [-2, 3, 0, Math.ceil(Math.log10(highest) + 0.3)];
   const share = (value, low, high) =>
     Math.min(Math.max((Math.log10(value) - low) / (high - low), 0), 1);
   const xOf = (intensity) => left + share(intensity, xLow, xHigh) * (right - left);
   const yOf = (gflops) => bottom - share(gflops, yLow, yHigh) * (bottom - top);
   const decades = (low, high, place) => range(high - low + 1).map((i) => 10 ** (low + i))
     .map((value) => [place(value), scaled(value, ["", "k", "M"])]);
-  const rate = report.gpu.dram_gb_s;
-
-  const lines = roofs.flatMap(([name, gflops], i) => [
-    polyline([[left, yOf(rate * 10 ** xLow)], [xOf(gflops / rate), yOf(gflops)], [right, yOf(gflops)]],
-             COLOURS.blue, i === 0 ? {} : { "stroke-width": 1.2, "stroke-dasharray": "4 3" }),
-    label(right - 4, yOf(gflops) + (name === "double" ? 11 : -11), `${name} peak`, "end"),
-  ]);
+  const slopes = [["DRAM", report.gpu.dram_gb_s], ["L1", report.l1_gb_s]];
+  const dashed = { "stroke-width": 1.2, "stroke-dasharray": "4 3" };
+  const point = (intensity, gflops) => [xOf(intensity), yOf(gflops)];
+  const lines = [
+    ...roofs.flatMap(([name, gflops], i) => [
+      polyline([point(gflops / report.l1_gb_s, gflops), [right, yOf(gflops)]], COLOURS.blue,
+               i === 0 ? {} : dashed),
+      label(right - 4, yOf(gflops) + (name === "double" ? 11 : -11), `${name} peak`, "end"),
+    ]),
+    ...slopes.flatMap(([name, rate], i) => [
+      polyline([point(10 ** xLow, rate * 10 ** xLow), point(highest / rate, highest)], COLOURS.blue,
+               i === 0 ? {} : dashed),
+      label(xOf(0.03), yOf(0.03 * rate) + (i === 0 ? 14 : -14), name, i === 0 ? "start" : "end"),
+    ]),
+  ];
   const dots = [...report.kernels.filter((kernel) => kernel !== chosen), chosen]
     .filter((kernel) => flopsOf(kernel) > 0).map((kernel) => {
       const gflops = flopsOf(kernel) / kernel.estimated_us / 1e3;
-      return dot(xOf(flopsOf(kernel) / dramBytesOf(kernel)), yOf(gflops), kernel === chosen,
+      return dot(xOf(kernel.arithmetic_intensity || Infinity), yOf(gflops), kernel === chosen,
                  `${kernel.kernel}: ~${scaled(gflops, [" GFLOP/s", " TFLOP/s"])}`,
                  { click: () => choose(kernel), cursor: "pointer" });
     });
-  const remark = flopsOf(chosen) === 0 ? "This kernel does no floating-point work."
-    : dramBytesOf(chosen) === 0 ? "This kernel's data stays in L2." : "";
+  const remark = flopsOf(chosen) === 0 ? "This kernel does no floating-point work." : "";
   show("roofline", canvas(CHART.width, CHART.height, "Roofline",
-    axes(decades(xLow, xHigh, xOf), decades(yLow, yHigh, yOf), "flops for each byte of DRAM", "GFLOP/s"),
-    lines, label(xOf(0.3) + 14, yOf(0.3 * rate) + 8, `DRAM, ${formatCount(rate)} GB/s`, "start"), dots,
+    axes(decades(xLow, xHigh, xOf), decades(yLow, yHigh, yOf), "flops for each byte of global memory", "GFLOP/s"),
+    lines, dots,
     label((left + right) / 2, bottom - 18, remark, "middle", { class: "strong" })));
 }
 

@@ -17,7 +17,7 @@ namespace {
 
 // Lines shown before and after those that ran.
 constexpr std::uint32_t kLinesBefore = 4;
-constexpr std::uint32_t kLinesAfter = 2;
+constexpr std::uint32_t kLinesAfter = 1;
 constexpr std::size_t kMostLineWidth = 400;
 constexpr std::uint32_t kMostBlockThreads = 1024;
 
@@ -63,6 +63,7 @@ Json dataFor(Report report, const std::string& title) {
   data["single_gflops"] = peakGflops(report.gpu, SingleFlops);
   data["double_gflops"] = peakGflops(report.gpu, DoubleFlops);
   data["tensor_gflops"] = peakGflops(report.gpu, TensorFlops);
+  data["l1_gb_s"] = report.gpu.l1BytesPerCycle * report.gpu.sms * report.gpu.clockMhz / 1e3;
   for (std::size_t i = 0; i < report.transfers.size(); ++i) {
     const Transfer& sum = report.transfers[i];
     data["transfers"][i]["name"] = describeTransfer(sum.direction, sum.memory);
