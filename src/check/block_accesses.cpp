@@ -5,9 +5,11 @@
 // first tried whole, by loops that become vector code. If anything in it needs thought, its lanes
 // are taken one by one.
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 #include <span>
+#include <utility>
 
 #include "check/block_memory.h"
 

@@ -1,7 +1,9 @@
 // Makes and checks one running block's loads and stores, and checks its atomics.
 #pragma once
 
+#include <array>
 #include <memory>
+#include <string_view>
 #include <vector>
 
 #include "check/block_order.h"

@@ -1,5 +1,6 @@
 // The part of BlockMemory that carries undefined bytes between memory's tags and registers'
 // shadows.
+#include <string_view>
 #include "check/block_memory.h"
 
 namespace heddle::check {

@@ -8,8 +8,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <cstring>
+#include <functional>
+#include <span>
+#include <string_view>
 
 #include "check/frees.h"
 #include "check/host_faults.h"

@@ -1,4 +1,5 @@
 #include "check/frees.h"
+#include <array>
 
 #include <fmt/format.h>
 

@@ -1,4 +1,5 @@
 #include "check/host_faults.h"
+#include <algorithm>
 
 #include <fmt/format.h>
 

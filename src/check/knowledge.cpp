@@ -1,6 +1,7 @@
 #include "check/knowledge.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace heddle::check {
 

@@ -5,6 +5,7 @@
 // node on. A thread searches its nodes only when an access needs the answer, newest first.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <set>

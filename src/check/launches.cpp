@@ -1,6 +1,11 @@
 #include "check/launches.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <optional>
+#include <span>
+#include <utility>
 
 #include "check/block_meetings.h"
 

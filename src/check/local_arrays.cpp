@@ -7,6 +7,7 @@
 //   ld.b32  %r13, [%rd17];
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "check/kernel_facts.h"
 

@@ -1,6 +1,7 @@
 // Where undefined bytes came from. Tags and shadows hold a small number for each story.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <memory>

@@ -16,6 +16,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <string_view>
 
 #include "device/device.h"
 

@@ -1,7 +1,9 @@
 // The phrases that findings are made of.
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
 
 #include "check/races.h"
 #include "check/state.h"

@@ -6,6 +6,8 @@
 
 #include <cctype>
 #include <fstream>
+#include <span>
+#include <string_view>
 #include <system_error>
 
 #include "check/report/finding.h"

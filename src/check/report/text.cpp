@@ -13,7 +13,9 @@
 #include <cstdlib>
 #include <map>
 #include <set>
+#include <span>
 #include <stdexcept>
+#include <string_view>
 
 #include "check/report/finding.h"
 
