@@ -37,6 +37,7 @@ enum class Service : std::uint32_t {
   Rounded,     // a, b, c: the operands' bits, d: a RoundedOp | Rounding << 8. Returns the bits.
   Texture,     // For a whole group. a: a TextureOperation (texture_abi.h), b: its TextureOperands,
                // c: the lanes that run, d: the handle.
+  Multiply,    // a, b, c: matrices, d: a MatrixProduct. Once for a warp: see matrix_abi.h.
 };
 
 enum class Fault : std::uint32_t { Trap, Misaligned, StackOverflow, BadFunctionPointer, Deadlock };

@@ -37,6 +37,7 @@ constexpr auto kRows = std::to_array<Row>({
     {"service", Effect::Writes},
     {"texture", Effect::Reads},
     {"observe", Effect::CrossLane},
+    {"multiply", Effect::CrossLane},
     {"barrier", Effect::CrossLane},
     {"warp_sync", Effect::CrossLane},
     {"shuffle", Effect::CrossLane},

@@ -37,6 +37,7 @@ enum class Primitive : std::uint8_t {
   Service,    // (a Service, a, b, c, d)
   Texture,    // (a TextureOperation, handle, each row that it names) -> four words
   Observe,    // See observe/events.h.
+  Multiply,   // (a MatrixProduct, the registers of A, B and C) -> those of D. After a WarpSync.
   Barrier,    // (id, thread count or 0, whether to wait)
   // The collectives. Each takes (members, value, ...), and works on the lanes that arrive together.
   WarpSync,    // (members, unused)

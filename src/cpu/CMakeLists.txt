@@ -8,3 +8,6 @@ set_target_properties(heddle_cpu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZ
 set_source_files_properties(general_block.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(rounding.cpp PROPERTIES COMPILE_OPTIONS -frounding-math)
 add_subdirectory(sampler)
+# Its loops must be vectorised in every kind of build.
+set_source_files_properties(tensor_core.cpp PROPERTIES
+  COMPILE_OPTIONS "-O3;-fno-math-errno;-fno-trapping-math" SKIP_UNITY_BUILD_INCLUSION ON)

@@ -14,6 +14,7 @@
 #include "cpu/cooperative_block.h"
 #include "cpu/cpu_device.h"
 #include "cpu/rounding.h"
+#include "cpu/tensor_core.h"
 #include "cpu/textures.h"
 #include "device/h100.h"
 
@@ -206,6 +207,10 @@ std::uint64_t Grid::serve(codegen::BlockContext* context, Service service, std::
     case Service::Translate: return grid.translate(a);
     case Service::Rounded:
       return computeRounded(codegen::RoundedOp(d & 0xff), codegen::Rounding(d >> 8), a, b, c);
+    case Service::Multiply:
+      multiplyTiles(std::bit_cast<codegen::MatrixProduct>(d), reinterpret_cast<const void*>(a),
+                    reinterpret_cast<const void*>(b), reinterpret_cast<void*>(c));
+      return 0;
     case Service::Clock:
       if (!grid.usedTime()) grid.usedTime_ = true;
       return std::chrono::nanoseconds(Clock::now().time_since_epoch()).count();

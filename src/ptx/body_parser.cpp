@@ -6,6 +6,7 @@
 #include <charconv>
 #include <ranges>
 #include <sstream>
+#include <utility>
 
 #include "ptx/constants.h"
 #include "ptx/special_registers.h"
@@ -38,6 +39,7 @@ class BodyParser {
   struct RegisterRange {
     std::uint32_t first;
     std::uint32_t count;
+    std::uint32_t length;  // Of each, if they are vectors.
   };
   struct LabelUse {
     std::uint32_t index;
@@ -113,23 +115,32 @@ class BodyParser {
 
   void parseRegisters() {
     const Element element = parseElement(lexer_);
-    if (element.bytes * 8 > std::max(bitsOf(element.type), 8U)) {
-      lexer_.fail("vector registers are not supported");
-    }
     do {
       const std::string_view name = lexer_.expect(Token::Kind::Name, "a register's name");
-      RegisterRange range{std::uint32_t(function_.registers.size()), 1};
+      RegisterRange range{std::uint32_t(function_.registers.size()), 1, element.length};
       if (lexer_.accept("<")) {
         range.count = parseCount(lexer_, kMaxRegisters);
         lexer_.expect(">");
         scopes_.back().ranges[name] = range;
       } else {
-        scopes_.back().names[name] = {.kind = Kind::Register, .index = range.first};
+        scopes_.back().names[name] = registerIn(range, 0);
       }
-      if (range.first + range.count > kMaxRegisters) lexer_.fail("too many registers");
-      function_.registers.resize(range.first + range.count, element.type);
+      const std::uint32_t end = range.first + range.count * range.length;
+      if (end > kMaxRegisters) lexer_.fail("too many registers");
+      function_.registers.resize(end, element.type);
     } while (lexer_.accept(","));
     lexer_.expect(";");
+  }
+
+  // A vector register is as many ordinary ones.
+  static Operand registerIn(const RegisterRange& range, std::uint32_t number) {
+    const std::uint32_t first = range.first + number * range.length;
+    if (range.length == 1) return {.kind = Kind::Register, .index = first};
+    Operand vector{.kind = Kind::Vector};
+    for (std::uint32_t i = 0; i < range.length; ++i) {
+      vector.elements.push_back({.kind = Kind::Register, .index = first + i});
+    }
+    return vector;
   }
 
   void parseVariables(Space space) {
@@ -199,11 +210,10 @@ class BodyParser {
   }
 
   void parseOperands(Instruction& instruction) {
+    opcode_ = instruction.opcode;
     while (!lexer_.accept(";")) {
       if (!instruction.operands.empty() && !lexer_.accept(",")) lexer_.failExpecting("',' or ';'");
-      instruction.operands.push_back(instruction.opcode == Opcode::Bra
-                                         ? parseLabelUse()
-                                         : parseOperand(instruction.opcode == Opcode::Call));
+      instruction.operands.push_back(opcode_ == Opcode::Bra ? parseLabelUse() : parseOperand());
     }
     if (!unsupportedName_.empty()) return;
     if (const std::string problem = checkOperands(instruction); !problem.empty()) {
@@ -215,13 +225,9 @@ class BodyParser {
     }
   }
 
-  Operand parseOperand(bool inCall) {
+  Operand parseOperand() {
     if (lexer_.accept("[")) {
-      Operand base = parseScalar();
-      Operand address{.kind = Kind::Address, .value = base.value};
-      if (base.kind > Kind::LocalVariable) lexer_.fail("this is not an address");
-      base.value = 0;
-      address.elements.push_back(std::move(base));
+      Operand address = addressOf(parseScalar());
       while (lexer_.accept(",")) {
         address.elements.push_back(lexer_.accept("{") ? parseSequence(Kind::Vector, "}")
                                                       : parseScalar());
@@ -235,10 +241,21 @@ class BodyParser {
       if (lexer_.accept("|")) return {.kind = Kind::Pair, .elements = {vector, parseScalar()}};
       return vector.elements.size() == 1 ? Operand(vector.elements[0]) : vector;
     }
-    if (inCall && lexer_.accept("(")) return parseSequence(Kind::List, ")");
+    if (opcode_ == Opcode::Call && lexer_.accept("(")) return parseSequence(Kind::List, ")");
     Operand first = parseScalar();
+    // A load or store may name a variable without brackets.
+    if (variableOf(first) != nullptr && (opcode_ == Opcode::Ld || opcode_ == Opcode::St)) {
+      return addressOf(std::move(first));
+    }
     if (!lexer_.accept("|")) return first;
     return {.kind = Kind::Pair, .elements = {std::move(first), parseScalar()}};
+  }
+
+  Operand addressOf(Operand base) {
+    if (base.kind > Kind::LocalVariable) lexer_.fail("this is not an address");
+    Operand address{.kind = Kind::Address, .value = std::exchange(base.value, 0)};
+    address.elements.push_back(std::move(base));
+    return address;
   }
 
   Operand parseSequence(Kind kind, std::string_view closer) {
@@ -250,21 +267,53 @@ class BodyParser {
     return sequence;
   }
 
-  // A constant, or a name with an optional offset.
+  // A constant, or a name with an optional offset. An array's element is its address.
   Operand parseScalar() {
-    const bool negated = lexer_.accept("!");
+    const bool negated = lexer_.accept("!") || acceptMinusBeforeName();
     const bool isName = lexer_.at(Token::Kind::Name) && !lexer_.at("WARP_SZ");
     Operand operand = isName ? parseName() : parseConstant(lexer_);
     operand.negated = negated;
     if (isName && (lexer_.at("+") || lexer_.at("-"))) operand.value = parseInteger(lexer_);
+    if (const Variable* array = variableOf(operand); array != nullptr && lexer_.accept("[")) {
+      operand.value = std::int64_t(std::uint64_t(parseInteger(lexer_)) * array->elementBytes);
+      lexer_.expect("]");
+    }
     return operand;
+  }
+
+  bool acceptMinusBeforeName() {
+    if (opcode_ != Opcode::Vmad || !lexer_.at("-")) return false;
+    Lexer ahead = lexer_;
+    ahead.take();
+    return ahead.at(Token::Kind::Name) && lexer_.accept("-");
+  }
+
+  [[nodiscard]] const Variable* variableOf(const Operand& operand) const {
+    if (operand.kind == Kind::LocalVariable) return &function_.variables[operand.index];
+    return operand.kind == Kind::ModuleVariable ? &module_.variables[operand.index] : nullptr;
+  }
+
+  // Reads a vector's .x or .r, or a video instruction's .b0.
+  Operand withSuffix(Operand operand) {
+    if (!lexer_.at(Token::Kind::Word)) return operand;
+    const std::string_view suffix = lexer_.take().text.substr(1);
+    if (operand.kind != Kind::Vector) {
+      operand.selector = suffix;
+      return operand;
+    }
+    const size_t letter = std::string_view("xyzwrgba").find(suffix);
+    if (suffix.size() != 1 || letter == std::string_view::npos ||
+        letter % 4 >= operand.elements.size()) {
+      lexer_.fail(fmt::format("this vector has no element '.{}'", suffix));
+    }
+    return withSuffix(operand.elements[letter % 4]);
   }
 
   Operand parseName() {
     const std::uint32_t line = lexer_.peek().line;
     const std::string_view name = lexer_.expect(Token::Kind::Name, "a name");
     if (name == "_") return {.kind = Kind::Sink};
-    if (auto operand = lookUp(name)) return *operand;
+    if (auto operand = lookUp(name)) return withSuffix(*operand);
     std::string special(name);
     if (lexer_.at(Token::Kind::Word)) special += lexer_.take().text;
     if (auto found = findSpecial(special)) return *found;
@@ -289,7 +338,7 @@ class BodyParser {
       if (auto found = scope.names.find(name); found != scope.names.end()) return found->second;
       const auto range = scope.ranges.find(prefix);
       if (range != scope.ranges.end() && number < range->second.count) {
-        return Operand{.kind = Kind::Register, .index = range->second.first + number};
+        return registerIn(range->second, number);
       }
     }
     if (auto found = moduleNames_.find(name); found != moduleNames_.end()) return found->second;
@@ -303,7 +352,9 @@ class BodyParser {
   std::vector<Scope> scopes_;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> aliases_;
   SourceLocation source_;
-  std::string unsupportedName_;  // Of the instruction being read.
+  // Of the instruction being read.
+  Opcode opcode_{};
+  std::string unsupportedName_;
 };
 
 }  // namespace

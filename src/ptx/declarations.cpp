@@ -69,7 +69,6 @@ void parseInitialiser(Lexer& lexer, Type type, std::span<const std::uint64_t> st
 Element parseElement(Lexer& lexer) {
   Element element;
   std::optional<Type> type;
-  std::uint32_t count = 1;
   bool describesPointee = false;
   while (lexer.at(Token::Kind::Word)) {
     const std::string_view word = lexer.peek().text.substr(1);
@@ -83,7 +82,7 @@ Element parseElement(Lexer& lexer) {
       lexer.expect(")");
       element.managed = true;
     } else if (lexer.accept(".v2") || lexer.accept(".v4")) {
-      count = word[1] - '0';
+      element.length = word[1] - '0';
     } else if (lexer.accept(".ptr")) {
       describesPointee = true;
     } else if (describesPointee && findName<Space>(kSpaceNames, word)) {
@@ -96,7 +95,7 @@ Element parseElement(Lexer& lexer) {
   }
   if (!type) lexer.failExpecting("a type");
   element.type = *type;
-  element.bytes = count * ((bitsOf(*type) + 7) / 8);
+  element.bytes = element.length * ((bitsOf(*type) + 7) / 8);
   element.alignment = std::max(element.alignment, element.bytes);
   return element;
 }
@@ -106,6 +105,7 @@ Variable parseVariable(Lexer& lexer, std::string_view name, Space space, const E
   Variable variable{.name = std::string(name),
                     .space = space,
                     .alignment = element.alignment,
+                    .elementBytes = element.bytes,
                     .managed = element.managed};
   std::vector<std::uint64_t> strides;
   while (lexer.accept("[")) {

@@ -15,6 +15,7 @@ using Names = std::unordered_map<std::string_view, Operand>;
 // What stands between the state space and the name: `.align 8 .v2 .f32`.
 struct Element {
   Type type = Type::B8;
+  std::uint32_t length = 1;  // Of a .v2 or .v4.
   std::uint32_t bytes = 1;
   std::uint32_t alignment = 1;
   bool managed = false;

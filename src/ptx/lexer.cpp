@@ -65,7 +65,7 @@ void Lexer::skipBlanks() {
     if (c == '\n') ++line_;
     if (c == ' ' || (c >= '\t' && c <= '\r')) {
       ++position_;
-    } else if (c == '/' && charAt(position_ + 1) == '/') {
+    } else if ((c == '/' || c == '@') && charAt(position_ + 1) == c) {  // Or an old @@DWARF line.
       const size_t end = std::min(text_.find('\n', position_), text_.size());
       const std::string_view comment = text_.substr(position_, end - position_);
       constexpr std::string_view kMark = "// heddle.local ";

@@ -30,7 +30,9 @@ struct Variable {
   Space space = Space::Global;
   std::uint64_t bytes = 0;
   std::uint32_t alignment = 1;
-  bool external = false;  // For .shared, this is the dynamic shared memory.
+  std::uint32_t elementBytes = 1;
+  std::optional<std::uint32_t> inRegister;  // For a function's parameter that is declared .reg.
+  bool external = false;                    // For .shared, this is the dynamic shared memory.
   bool managed = false;
   // The place among the module's variables of the same space (.global, .const), or in the
   // parameter buffer (a kernel's .param).

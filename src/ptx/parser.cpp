@@ -125,13 +125,18 @@ class ModuleParser {
     if (!lexer_.accept("(")) return count;
     for (; !lexer_.accept(")"); ++count) {
       if (count > 0) lexer_.expect(",");
-      if (lexer_.at(".reg")) lexer_.fail("parameters in registers are not supported; use .param");
-      lexer_.expect(".param");
+      const bool inRegister = !function.isKernel && lexer_.accept(".reg");
+      if (!inRegister) lexer_.expect(".param");
       const Element element = parseElement(lexer_);
       const std::string_view name = lexer_.expect(Token::Kind::Name, "a parameter's name");
       names[name] = {.kind = Kind::LocalVariable,
                      .index = std::uint32_t(function.variables.size())};
       function.variables.push_back(parseVariable(lexer_, name, Space::Param, element, names_));
+      if (!inRegister) continue;
+      if (element.length > 1 || element.bytes > 8) lexer_.fail("this parameter must be a .param");
+      names[name] = {.kind = Kind::Register, .index = std::uint32_t(function.registers.size())};
+      function.variables.back().inRegister = function.registers.size();
+      function.registers.push_back(element.type);
     }
     return count;
   }

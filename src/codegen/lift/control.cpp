@@ -23,29 +23,52 @@ struct CallSite {
   SmallVector<Type*> resultTypes;
 };
 
+bool isParameter(const Lifter& l, const ptx::Operand& operand) {
+  return operand.kind == OperandKind::LocalVariable &&
+         l.source.variables[operand.index].space == ptx::Space::Param;
+}
+
+// How an argument or a result travels. A constant takes its size from the callee's `place`th
+// variable.
+std::pair<IntegerType*, unsigned> piecesOf(Lifter& l, const CallSite& site,
+                                           const ptx::Operand& operand, size_t place) {
+  if (isParameter(l, operand)) {
+    return parameterPieces(l.getContext(), l.source.variables[operand.index]);
+  }
+  bool isWide = operand.kind == OperandKind::Float64;
+  if (operand.kind == OperandKind::Register) {
+    isWide = ptx::bitsOf(l.source.registers[operand.index]) > 32;
+  } else if (site.target->kind == OperandKind::Function) {
+    const auto& variables = l.shared.source.functions[site.target->index].variables;
+    isWide = place < variables.size() && variables[place].bytes > 4;
+  }
+  return {l.getIntNTy(isWide ? 64 : 32), 1};
+}
+
 CallSite readCallSite(Lifter& l) {
   CallSite site;
   size_t next = 0;
   if (l.operand(0).kind == OperandKind::List) site.results = l.operand(next++).elements;
   site.target = &l.operand(next++);
-  const auto variableOf = [&](const ptx::Operand& operand) {
-    if (operand.kind != OperandKind::LocalVariable ||
-        l.source.variables[operand.index].space != ptx::Space::Param) {
-      l.fail("a call's arguments and results must be .param variables");
-    }
-    return operand.index;
-  };
-  if (next < l.operandCount() && l.operand(next).kind == OperandKind::List) {
-    for (const ptx::Operand& argument : l.operand(next).elements) {
-      site.arguments.append(l.readParameter(variableOf(argument)));
-    }
-  }
+  size_t place = 0;
   for (const ptx::Operand& result : site.results) {
-    const auto [type, count] =
-        parameterPieces(l.getContext(), l.source.variables[variableOf(result)]);
+    const auto [type, count] = piecesOf(l, site, result, place++);
     site.resultTypes.append(count, type);
   }
+  if (next == l.operandCount() || l.operand(next).kind != OperandKind::List) return site;
+  for (const ptx::Operand& argument : l.operand(next).elements) {
+    const bool isWide = piecesOf(l, site, argument, place++).first->getBitWidth() == 64;
+    if (isParameter(l, argument)) {
+      site.arguments.append(l.readParameter(argument.index));
+    } else {
+      site.arguments.push_back(l.read(argument, isWide ? ptx::Type::B64 : ptx::Type::B32));
+    }
+  }
   return site;
+}
+
+void writeResult(Lifter& l, const ptx::Operand& result, ArrayRef<Value*> pieces) {
+  isParameter(l, result) ? l.writeParameter(result.index, pieces) : l.write(result, pieces[0]);
 }
 
 bool fits(const CallSite& site, const Function& callee) {
@@ -61,11 +84,10 @@ void callDefined(Lifter& l, const CallSite& site, Function& callee) {
   arguments.push_back(l.calleeStackPointer());
   Value* returned = l.CreateCall(&callee, arguments);
   unsigned next = 0;
-  for (const ptx::Operand& result : site.results) {
-    SmallVector<Value*> pieces(
-        parameterPieces(l.getContext(), l.source.variables[result.index]).second);
+  for (auto [place, result] : enumerate(site.results)) {
+    SmallVector<Value*> pieces(piecesOf(l, site, result, place).second);
     for (Value*& piece : pieces) piece = l.CreateExtractValue(returned, next++);
-    l.writeParameter(result.index, pieces);
+    writeResult(l, result, pieces);
   }
 }
 
@@ -117,7 +139,7 @@ void callDevice(Lifter& l, const CallSite& site, StringRef name) {
            "' is not defined here; if another file defines it, compile with -rdc=true");
   }
   if (site.resultTypes.size() == 1) {
-    l.writeParameter(site.results[0].index, {l.CreateTrunc(result, site.resultTypes[0])});
+    writeResult(l, site.results[0], {l.CreateTrunc(result, site.resultTypes[0])});
   }
 }
 

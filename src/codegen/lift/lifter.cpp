@@ -148,7 +148,8 @@ void Lifter::placeVariables() {
   }
   std::uint64_t end = 0;
   for (auto [index, variable] : enumerate(source.variables)) {
-    if (variable.space == Space::Shared || (source.isKernel && index < source.parameterCount)) {
+    if (variable.inRegister || variable.space == Space::Shared ||
+        (source.isKernel && index < source.parameterCount)) {
       continue;
     }
     if (variable.space == Space::Local) {
@@ -364,6 +365,10 @@ AllocaInst* Lifter::parameterStorage(const ptx::Operand& variable) const {
 
 SmallVector<Value*> Lifter::readParameter(std::uint32_t variable) {
   const auto [type, count] = parameterPieces(getContext(), source.variables[variable]);
+  if (const auto index = source.variables[variable].inRegister) {
+    return {
+        CreateTrunc(read({.kind = OperandKind::Register, .index = *index}, ptx::Type::B64), type)};
+  }
   SmallVector<Value*> pieces;
   for (unsigned i = 0; i < count; ++i) {
     if (AllocaInst* storage = parameters_[variable]) {
@@ -378,6 +383,9 @@ SmallVector<Value*> Lifter::readParameter(std::uint32_t variable) {
 }
 
 void Lifter::writeParameter(std::uint32_t variable, ArrayRef<Value*> pieces) {
+  if (const auto index = source.variables[variable].inRegister) {
+    return write({.kind = OperandKind::Register, .index = *index}, pieces[0]);
+  }
   const auto [type, count] = parameterPieces(getContext(), source.variables[variable]);
   for (unsigned i = 0; i < count; ++i) {
     if (AllocaInst* storage = parameters_[variable]) {

@@ -145,6 +145,7 @@ Lanes emitAtomic(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
 Lanes emitObserve(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
 Lanes emitTexture(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
 Lanes emitCollective(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
+Lanes emitMultiply(Group& g, const CallInst& call, ArrayRef<Lanes> operands);
 // Combines the lanes of `vector` that `bits` names. `reduction` is an Intrinsic::vector_reduce_*.
 Value* reduceLanes(Group& g, Intrinsic::ID reduction, Value* vector, Value* bits);
 

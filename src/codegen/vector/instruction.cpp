@@ -102,6 +102,7 @@ Lanes dispatch(Group& g, const Instruction& instruction, ArrayRef<Lanes> x) {
     case Primitive::Service: return emitService(g, call, x);
     case Primitive::Observe: return emitObserve(g, call, x);
     case Primitive::Texture: return emitTexture(g, call, x);
+    case Primitive::Multiply: return emitMultiply(g, call, x);
     case Primitive::ActiveMask: return g.uniform(g.mask);
     default: internalError("the vectoriser has no rule for this", &instruction);
   }
