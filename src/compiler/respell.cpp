@@ -9,6 +9,7 @@
 //   extern "C"__global__ void f();           extern "C" __global__ void f();
 //   __device__ Point() {}                    __host__ __device__ Point() {}
 //   main() {}                                int main() {}
+//   #define UNROLL #pragma unroll            #define UNROLL _Pragma("unroll")
 //   #pragma unroll, before no loop           an empty line
 #include "compiler/respell.h"
 
@@ -164,6 +165,15 @@ void mendUnroll(Tokens tokens, std::vector<Edit>& edits) {
   for (const StringRef token : tokens.first(next)) erase(token, edits);
 }
 
+// nvcc parses preprocessed text, in which a macro that starts with #pragma has become a directive.
+void mendPragmaInMacro(Tokens tokens, std::vector<Edit>& edits) {
+  std::size_t end = 2;
+  while (end < tokens.size() && !isOnNewLine(tokens[end - 1], tokens[end])) ++end;
+  const StringRef whole(tokens[0].begin(), tokens[end - 1].end() - tokens[0].begin());
+  const StringRef words = whole.substr(tokens[1].end() - whole.begin()).trim();
+  edits.push_back({whole, "_Pragma(\"" + words.str() + "\")"});
+}
+
 // `at` is the index of `main`, which has no type if it follows a declaration or a directive.
 bool lacksType(Tokens tokens, std::size_t at) {
   if (at + 1 == tokens.size() || tokens[at + 1] != "(") return false;
@@ -196,6 +206,9 @@ void mend(Tokens tokens, std::size_t at, std::vector<Edit>& edits) {
     edits.push_back({token, "__host__ __device__"});
   } else if (token == "main" && lacksType(tokens, at)) {
     edits.push_back({token, "int main"});
+  } else if (at > 1 && tokens[at - 2] == "define" && token == "#" &&
+             !isOnNewLine(previous, token) && rest.size() > 1 && rest[1] == "pragma") {
+    mendPragmaInMacro(rest, edits);
   } else if (startsWithUnroll(rest)) {
     mendUnroll(rest, edits);
   } else if (previous != "operator" && !previous.starts_with("<")) {  // operator<< <T>

@@ -22,7 +22,10 @@ __global__ void misplacedHints() {
 #pragma unroll
 #pragma unroll 2
   for (int i = 0; i < 4; ++i) sum += i;
-  EXPECT(sum == 6);
+#define UNROLL #pragma unroll 4
+  UNROLL
+  for (int i = 0; i < 4; ++i) sum += i;
+  EXPECT(sum == 12);
 }
 // clang-format on
 
