@@ -104,6 +104,7 @@ void registerHost(void* pointer, std::size_t bytes, unsigned flags) {
   Context& context = currentContext();
   device::Device& device = context.use();
   const Address base = addressOf(pointer);
+  graph::requireSafeForCaptures();
   require(base != 0 && base + bytes > base);
   requireFlags(flags, cudaHostRegisterPortable | cudaHostRegisterMapped | cudaHostRegisterIoMemory |
                           cudaHostRegisterReadOnly);
@@ -150,6 +151,7 @@ void freePinned(void* pointer) {
 }
 
 void unregisterHost(void* pointer) {
+  graph::requireSafeForCaptures();
   require(pointer != nullptr);
   const Allocation allocation = findStart(pointer, cudaErrorHostMemoryNotRegistered);
   require(allocation.kind == MemoryKind::Registered);

@@ -314,6 +314,7 @@ void* allocateInOrder(cudaMemPool_t handle, std::size_t bytes, Stream& stream) {
 void freeInOrder(void* pointer, Stream& stream) {
   if (pointer == nullptr || graph::captureFree(stream, pointer)) return;
   graph::requireNotCaptured(stream);
+  graph::requireSafeForCaptures();
   if (graph::freeBlock(pointer, &stream)) return;
   const Allocation allocation = findFreeable(pointer);
   if (allocation.kind != MemoryKind::Device || allocation.context != &stream.context()) {

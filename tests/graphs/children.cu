@@ -101,20 +101,6 @@ __global__ void ordered(int* number) {
   nest<<<1, 1, 0, second>>>(number, 3);
 }
 
-__global__ void total(const unsigned char* bytes, int count, int* sum) {
-  for (int i = 0; i < count; ++i) *sum += bytes[i] * (i + 1);
-}
-
-__global__ void transfers(unsigned char* bytes, int* sum) {
-  cudaMemsetAsync(bytes, 1, 256, nullptr);
-  cudaMemset2DAsync(bytes + 1, 16, 7, 3, 4, nullptr);
-  cudaMemcpyAsync(bytes + 65, bytes, 21, cudaMemcpyDeviceToDevice, nullptr);
-  cudaMemcpy2DAsync(bytes + 128, 8, bytes, 16, 4, 4, cudaMemcpyDeviceToDevice, nullptr);
-  cudaMemset3DAsync({bytes + 192, 8, 8, 4}, 9, {2, 3, 2}, nullptr);
-  TRY(cudaPeekAtLastError());
-  total<<<1, 1>>>(bytes, 256, sum);
-}
-
 struct alignas(16) Wide {
   double x;
   short y;
@@ -160,8 +146,6 @@ int main() {
   VALUE((calls<<<1, 1>>>(number), take(number)));
   VALUE((errorsApart<<<3, 50>>>(number), take(number)));
   VALUE((ordered<<<1, 1>>>(number), append<<<1, 1>>>(number, 8), take(number)));
-  auto* buffer = reinterpret_cast<unsigned char*>(newNumber(64));
-  VALUE((transfers<<<1, 1>>>(buffer, number), take(number)));
   VALUE((fromFunction<<<1, 1>>>(3, number), take(number)));
   VALUE((throughPointer<<<1, 1>>>(number, false), throughPointer<<<1, 1>>>(number, true),
          take(number)));

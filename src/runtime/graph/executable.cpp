@@ -36,7 +36,7 @@ bool canBecome(const Action& before, const Action& after) {
   const auto* fill = before.as<device::Fill>();
   const auto* newFill = after.as<device::Fill>();
   return (after.context == nullptr || after.context == before.context) &&
-         before.block == after.block && before.choice == after.choice &&
+         before.choice == after.choice &&
          (fill == nullptr || newFill == nullptr || canBecome(*fill, *newFill));
 }
 
@@ -52,6 +52,7 @@ Outcome compare(Schedule& before, Schedule& after) {
     if (was.after != is.after) return {cudaGraphExecUpdateErrorTopologyChanged, is.node};
     if (was.action.type != is.action.type)
       return {cudaGraphExecUpdateErrorNodeTypeChanged, is.node};
+    if (was.action.block != is.action.block) return {cudaGraphExecUpdateError, is.node};
     if (!canBecome(was.action, is.action) || was.bodies.size() != is.bodies.size())
       return {cudaGraphExecUpdateErrorParametersChanged, is.node};
     for (std::size_t body = 0; body < was.bodies.size(); ++body) {
@@ -88,6 +89,7 @@ void Executable::Holdings::collect(const Graph& graph) {
 }
 
 Executable::Executable(Graph& graph, unsigned long long flags) : flags_(flags), schedule_(graph) {
+  require(graph.parent == nullptr, cudaErrorNotSupported);
   holdings_.collect(graph);
   if (!std::ranges::all_of(holdings_.conditions, &Condition::hasNode))
     throw Flaw{cudaGraphInstantiateConditionalHandleUnused, nullptr};
