@@ -24,7 +24,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Toolkit.cmake)
 include_directories(src)
 
-foreach(part IN ITEMS ptx devicelib device codegen cpu gpu runtime check profile compiler cli)
+foreach(part IN ITEMS ptx devicelib device codegen cpu gpu runtime check profile compiler libraries cli)
   add_subdirectory(src/${part})
 endforeach()
 

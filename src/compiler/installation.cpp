@@ -29,7 +29,11 @@ struct NvidiaLibrary {
 };
 
 constexpr auto kLibraries = std::to_array<NvidiaLibrary>({
-    {"cuBLAS", "cublas nvblas", "cublas nvblas"},
+    {"cuBLASLt", "cublasLt", "cublasLt"},
+    {"NVBLAS", "nvblas", "nvblas"},
+    {"cuRAND's MTGP32 generator", "curand_mtgp32", ""},
+    {"cuFFT's FFTW interface", "cufftw", "cufftw"},
+    {"cuBLAS", "cublas", "cublas"},
     {"cuRAND", "curand", "curand"},
     {"cuFFT", "cufft", "cufft"},
     {"cuSPARSE", "cusparse", "cusparse"},

@@ -1,0 +1,2 @@
+heddle_math_library(cublas)
+target_link_libraries(heddle_cublas PRIVATE heddle_openblas)

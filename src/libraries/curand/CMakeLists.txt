@@ -1,0 +1,2 @@
+heddle_math_library(curand)
+target_link_libraries(heddle_curand PRIVATE heddle_boost)
