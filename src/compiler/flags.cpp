@@ -154,9 +154,7 @@ void setMachine(State& state, StringRef bits) {
 }
 
 void setHostCompiler(State& state, StringRef path) {
-  if (llvm::sys::path::filename(path).starts_with("mpi")) {
-    state.complaint = "host code is always compiled by Clang; give MPI's -I, -L and -l flags";
-  }
+  state.mpiWrapper = llvm::sys::path::filename(path).starts_with("mpi") ? path.str() : "";
 }
 
 void checkRuntime(State& state, StringRef kind) {
@@ -269,7 +267,7 @@ constexpr auto kFlags = std::to_array<Flag>({
   {"debug", "g", Nothing, "Give host code full debug information", add<&State::hostFlags, "-g">},
   {"profile", "pg", Nothing, "Instrument host code for gprof", add<&State::hostFlags, "-pg">},
   {"compiler-options", "Xcompiler", Words, "Pass flags to the host compiler", append<&State::hostFlags>},
-  {"compiler-bindir", "ccbin", Value, "Accepted; the host compiler is always Clang", setHostCompiler},
+  {"compiler-bindir", "ccbin", Value, "The host compiler is always Clang; mpicxx adds MPI's flags", setHostCompiler},
   {"machine", "m", Value, "Only -m64 is supported", setMachine},
   {"forward-unknown-to-host-compiler", "forward-unknown-to-host-compiler", Nothing,
    "Pass unknown flags to the host compiler", enable<&State::forwardUnknownToCompiler>},

@@ -16,6 +16,7 @@ struct ParseState : Options {
   std::optional<bool> flushDenormals, preciseDivision, preciseSquareRoot;
   bool forwardUnknownToCompiler = false;
   bool forwardUnknownToLinker = false;
+  std::string mpiWrapper;
   std::string complaint;  // Set by a flag whose value is wrong.
 };
 

@@ -16,6 +16,7 @@
 
 #include "compiler/failure.h"
 #include "compiler/flags.h"
+#include "compiler/mpi_wrapper.h"
 #include "compiler/toolkit_interface.h"
 
 namespace heddle::compiler {
@@ -138,6 +139,7 @@ class Parser {
   }
 
   llvm::Expected<Options> finish() {
+    if (auto error = addMpiFlags()) return error;
     if (auto error = forwardUnknownFlags()) return error;
     DeviceOptions& device = state_.device;
     device.architecture =
@@ -173,6 +175,21 @@ class Parser {
     if (!text) return failure("cannot read '" + path + "': " + text.getError().message());
     state_.optionsFiles.push_back(path);
     return read(splitWords((*text)->getBuffer()), depth);
+  }
+
+  llvm::Error addMpiFlags() {
+    if (state_.mpiWrapper.empty()) return llvm::Error::success();
+    auto command = askMpiWrapper(state_.mpiWrapper);
+    if (!command) return command.takeError();
+    Strings arguments;
+    for (const std::string& word : splitWords(*command)) {
+      if (word.starts_with("-Wl,")) {
+        llvm::append_range(arguments, Strings{"-Xlinker", word.substr(4)});
+      } else if (word.size() > 2 && word[0] == '-' && StringRef("IDLl").contains(word[1])) {
+        arguments.push_back(word);
+      }
+    }
+    return read(arguments, 0);
   }
 
   llvm::Error forwardUnknownFlags() {

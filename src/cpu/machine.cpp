@@ -52,11 +52,24 @@ const GroupLimits& ownLimits() {
   return limits;
 }
 
-unsigned allowedProcessors() {
+unsigned processorsOf(pid_t process) {
   cpu_set_t set;
-  const bool known = sched_getaffinity(0, sizeof(set), &set) == 0;
+  const bool known = sched_getaffinity(process, sizeof(set), &set) == 0;
   const unsigned count = known ? CPU_COUNT(&set) : sysconf(_SC_NPROCESSORS_ONLN);
   return std::min({count, ownLimits().processors.value_or(count), kMaxWorkers});
+}
+
+// The ranks of an MPI job on one machine share the processors of their launcher, which may or may
+// not have bound each rank to some of them.
+unsigned allowedProcessors() {
+  const unsigned own = processorsOf(0);
+  for (const char* variable : {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS"}) {
+    const std::string text = environment(variable);
+    unsigned ranks = 1;
+    std::from_chars(text.data(), text.data() + text.size(), ranks);
+    if (ranks > 1) return std::clamp(processorsOf(getppid()) / ranks, 1U, own);
+  }
+  return own;
 }
 
 unsigned chooseWorkerCount() {

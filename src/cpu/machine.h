@@ -26,7 +26,7 @@ struct GroupLimits {
 // `membership` is a file like /proc/self/cgroup, and `root` a folder like /sys/fs/cgroup.
 GroupLimits readGroupLimits(const std::string& membership, const std::string& root);
 
-// HEDDLE_THREADS, or else the processors that affinity and container limits allow.
+// HEDDLE_THREADS, or else the processors that affinity, container limits and MPI allow.
 unsigned workerCount();
 
 std::uint64_t memoryBytes();
