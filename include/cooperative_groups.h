@@ -4,6 +4,10 @@
 #ifndef _COOPERATIVE_GROUPS_H_
 #define _COOPERATIVE_GROUPS_H_
 
+// Programs count on getting these from here.
+#include <assert.h>
+#include <stdint.h>
+
 #if defined(__cplusplus) && defined(__CUDACC__)
 #include "heddle/groups/partitions.h"
 #endif

@@ -37,6 +37,7 @@ set(dumps ${CMAKE_CURRENT_SOURCE_DIR}/dumps)
 foreach(stage IN ITEMS plan vectorize)
   dump_test(${stage} ${dumps}/${stage}.cu ${dumps}/${stage}.cu ${stage})
 endforeach()
+dump_test(groups ${dumps}/groups.cu ${dumps}/groups.cu plan)
 foreach(name IN ITEMS bitonic black_scholes blur convolution matmul_naive matmul_tiled nbody
                       reduction saxpy scan stencil3d transpose)
   dump_test(${name} ${PROJECT_SOURCE_DIR}/bench/textbook/${name}.cu ${dumps}/no_gathers.txt vectorize)

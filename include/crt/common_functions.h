@@ -1,0 +1,2 @@
+/* Another name for common_functions.h. */
+#include "../common_functions.h"

@@ -1,0 +1,2 @@
+/* Another name for device_functions.h. */
+#include "../device_functions.h"

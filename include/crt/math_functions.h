@@ -1,0 +1,2 @@
+/* Another name for math_functions.h. */
+#include "../math_functions.h"
