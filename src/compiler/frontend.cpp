@@ -17,6 +17,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
+#include "compiler/class_arguments.h"
 #include "compiler/diagnostics.h"
 #include "compiler/dialect.h"
 #include "compiler/failure.h"
@@ -59,6 +60,9 @@ class TranslateAction : public clang::ASTFrontendAction {
     auto generator = clang::CreateLLVMCodeGen(compiler, file, context_);
     generator_ = generator.get();
     consumers.push_back(std::move(generator));
+    if (compiler.getLangOpts().CUDAIsDevice) {
+      consumers.push_back(makeClassArgumentsConsumer(*generator_));
+    }
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
 

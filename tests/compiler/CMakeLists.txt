@@ -1,4 +1,5 @@
 heddle_script_tests()
+heddle_program_test(class_arguments.cu)
 heddle_program_test(dialect.cu FLAGS -w)
 heddle_program_test(mends.cu FLAGS -w)
 heddle_program_test(tuning.cu)

@@ -29,7 +29,9 @@ KERNEL erased(float* a) {
 // CHECK-LABEL: wholeGrid after plan
 // CHECK: structured schedule
 KERNEL wholeGrid(float* a, int rounds) {
-  for (int i = 0; i < rounds; ++i) step(cg::this_grid(), a);
+  for (int i = 0; i < rounds; ++i) {
+ a[cg::this_grid().thread_rank()] += a[0];
+ cg::this_grid().sync(); }
 }
 
 int main() {
