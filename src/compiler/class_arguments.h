@@ -1,4 +1,5 @@
-// Passes objects with their own copy constructors or destructors to device functions as C++ requires.
+// Passes objects with their own copy constructors or destructors to device functions as C++
+// requires.
 #pragma once
 
 #include <clang/AST/ASTConsumer.h>

@@ -22,10 +22,10 @@ struct Inputs {
         n(testInteger(index)) {}
 };
 
-template <__nv_fp8_interpretation_t format, __nv_saturation_t how>
 struct Functions {
   static constexpr int kCases = 4096;
-  static __host__ __device__ void evaluate(int index, Row row) {
+  static __host__ __device__ void evaluate(int index, Row row, __nv_fp8_interpretation_t format,
+                                           __nv_saturation_t how) {
     const auto [f, d, f2, d2, h, b, n] = Inputs(index);
     ROW(__nv_cvt_float_to_fp8(f, how, format)), ROW(__nv_cvt_float2_to_fp8x2(f2, how, format));
     ROW(__nv_cvt_double_to_fp8(d, how, format)), ROW(__nv_cvt_double2_to_fp8x2(d2, how, format));
@@ -35,7 +35,7 @@ struct Functions {
     ROW(__nv_cvt_fp8_to_halfraw(index, format)),
         ROW(__nv_cvt_fp8x2_to_halfraw2(index * 77, format));
 
-    constexpr cudaRoundMode mode = format == __NV_E4M3 ? cudaRoundZero : cudaRoundPosInf;
+    const cudaRoundMode mode = format == __NV_E4M3 ? cudaRoundZero : cudaRoundPosInf;
     ROW(__nv_cvt_float_to_e8m0(f, how, mode)), ROW(__nv_cvt_float2_to_e8m0x2(f2, how, mode));
     ROW(__nv_cvt_double_to_e8m0(d, how, mode)), ROW(__nv_cvt_double2_to_e8m0x2(d2, how, mode));
     ROW(__nv_cvt_bfloat16raw_to_e8m0(b.x, how, mode));
@@ -67,10 +67,10 @@ struct Classes {
 };
 
 int main() {
-  printHashes<Functions<__NV_E4M3, __NV_NOSAT>>("e4m3, or e8m0 toward zero");
-  printHashes<Functions<__NV_E4M3, __NV_SATFINITE>>("the same, saturating");
-  printHashes<Functions<__NV_E5M2, __NV_NOSAT>>("e5m2, or e8m0 upward");
-  printHashes<Functions<__NV_E5M2, __NV_SATFINITE>>("the same, saturating");
+  printHashes<Functions>("e4m3, or e8m0 toward zero", __NV_E4M3, __NV_NOSAT);
+  printHashes<Functions>("the same, saturating", __NV_E4M3, __NV_SATFINITE);
+  printHashes<Functions>("e5m2, or e8m0 upward", __NV_E5M2, __NV_NOSAT);
+  printHashes<Functions>("the same, saturating", __NV_E5M2, __NV_SATFINITE);
   printHashes<Classes<__nv_fp8_e4m3, __nv_fp8x2_e4m3, __nv_fp8x4_e4m3>>("e4m3 classes");
   printHashes<Classes<__nv_fp8_e5m2, __nv_fp8x2_e5m2, __nv_fp8x4_e5m2>>("e5m2 classes");
   printHashes<Classes<__nv_fp8_e8m0, __nv_fp8x2_e8m0, __nv_fp8x4_e8m0>>("e8m0 classes");

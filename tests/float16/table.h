@@ -19,7 +19,7 @@ __host__ __device__ To fromBits(const From& bits) {
 }
 
 // What a list of expressions writes to. A list is a class with kCases, and with a function
-// `evaluate(index, row)` that has one ROW for each expression.
+// `evaluate(index, row, settings...)` that has one ROW for each expression.
 struct Row {
   Bits* next;
   int stride;
@@ -45,10 +45,10 @@ constexpr bool kHostEvaluates = true;
 constexpr bool kHostEvaluates = false;
 #endif
 
-template <class List>
-__global__ void evaluateList(Bits* results) {
+template <class List, class... Settings>
+__global__ void evaluateList(Bits* results, Settings... settings) {
   const int index = blockIdx.x * blockDim.x + threadIdx.x;
-  if (index < List::kCases) List::evaluate(index, Row{results + index, List::kCases});
+  if (index < List::kCases) List::evaluate(index, Row{results + index, List::kCases}, settings...);
 }
 
 inline Bits hashOf(const Bits* values, int count) {
@@ -57,17 +57,18 @@ inline Bits hashOf(const Bits* values, int count) {
   return hash;
 }
 
-template <class List>
-void printHashes(const char* title) {
+template <class List, class... Settings>
+void printHashes(const char* title, Settings... settings) {
   constexpr int kMostRows = 256, kCases = List::kCases;
   std::vector<std::string> labels;
   std::vector<Bits> onHost(kMostRows * kCases), onDevice(onHost.size());
-  for (int i = 0; i < kCases; ++i)
-    List::evaluate(i, Row{&onHost[i], kCases, i ? nullptr : &labels});
+  for (int i = 0; i < kCases; ++i) {
+    List::evaluate(i, Row{&onHost[i], kCases, i ? nullptr : &labels}, settings...);
+  }
 
   Bits* results;
   cudaMalloc(&results, onDevice.size() * sizeof(Bits));
-  evaluateList<List><<<(kCases + 127) / 128, 128>>>(results);
+  evaluateList<List><<<(kCases + 127) / 128, 128>>>(results, settings...);
   cudaMemcpy(onDevice.data(), results, onDevice.size() * sizeof(Bits), cudaMemcpyDeviceToHost);
   printf("%s: %s\n", title, cudaGetErrorName(cudaGetLastError()));
   for (size_t i = 0; i < labels.size(); ++i) {

@@ -23,15 +23,17 @@ __device__ __noinline__ void step(cg::thread_group group, float* a) {
 // CHECK: structured schedule
 KERNEL erased(float* a) {
   step(cg::this_thread_block(), a);
-  a[threadIdx.x] = cg::reduce(cg::tiled_partition<64>(cg::this_thread_block()), a[0], cg::less<float>());
+  a[threadIdx.x] =
+      cg::reduce(cg::tiled_partition<64>(cg::this_thread_block()), a[0], cg::less<float>());
 }
 
 // CHECK-LABEL: wholeGrid after plan
 // CHECK: structured schedule
 KERNEL wholeGrid(float* a, int rounds) {
   for (int i = 0; i < rounds; ++i) {
- a[cg::this_grid().thread_rank()] += a[0];
- cg::this_grid().sync(); }
+    a[cg::this_grid().thread_rank()] += a[0];
+    cg::this_grid().sync();
+  }
 }
 
 int main() {
