@@ -4,8 +4,10 @@
 #ifndef __cuda_cuda_h__
 #define __cuda_cuda_h__
 
+#ifndef __CUDACC_RTC__
 #include <stdint.h>
 #include <stdlib.h>
+#endif
 
 #define CUDA_VERSION 13000
 

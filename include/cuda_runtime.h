@@ -3,7 +3,9 @@
 #ifndef __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_H__
 
+#ifndef __CUDACC_RTC__
 #include <stdlib.h> /* Programs count on getting exit() and malloc() from here. */
+#endif
 
 #include "channel_descriptor.h"
 #include "cuda_runtime_api.h"

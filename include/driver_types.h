@@ -3,8 +3,10 @@
 #ifndef __DRIVER_TYPES_H__
 #define __DRIVER_TYPES_H__
 
+#ifndef __CUDACC_RTC__ /* NVRTC has no host headers. */
 #include <limits.h>
 #include <stddef.h>
+#endif
 
 #include "heddle/device_properties.h"
 #include "heddle/texture_types.h"

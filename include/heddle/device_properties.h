@@ -3,7 +3,9 @@
 #ifndef HEDDLE_DEVICE_PROPERTIES_H
 #define HEDDLE_DEVICE_PROPERTIES_H
 
+#ifndef __CUDACC_RTC__
 #include <stddef.h>
+#endif
 
 enum cudaDeviceAttr {
 #define HEDDLE_ATTRIBUTE(name, driverName, number, h100) cudaDevAttr##name = number,

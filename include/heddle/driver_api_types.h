@@ -3,11 +3,8 @@
 #ifndef HEDDLE_DRIVER_API_TYPES_H
 #define HEDDLE_DRIVER_API_TYPES_H
 
-#include <stddef.h>
-#include <stdint.h>
-
-typedef uint32_t cuuint32_t;
-typedef uint64_t cuuint64_t;
+typedef __UINT32_TYPE__ cuuint32_t;
+typedef __UINT64_TYPE__ cuuint64_t;
 
 typedef enum cudaError_enum {
 #define HEDDLE_DRIVER_ERROR(name, number, text) name = number,

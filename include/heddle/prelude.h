@@ -13,6 +13,9 @@
 #include "c_library.h"
 #include "device_math.h"
 
+#ifdef __CUDACC_RTC__
+#include "rtc/library.h"
+#else
 // What nvcc's programs use without including it.
 #include <ctype.h>
 #include <limits.h>
@@ -25,6 +28,7 @@
 #include <limits>
 #include <new>
 #include <utility>
+#endif
 
 #include "../cuda_runtime.h"
 

@@ -84,7 +84,7 @@ __HEDDLE_API cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(
 __HEDDLE_API cudaError_t cudaBindTexture(size_t* offset, const struct textureReference* reference,
                                          const void* pointer,
                                          const struct cudaChannelFormatDesc* format,
-                                         size_t bytes __HEDDLE_OR(UINT_MAX));
+                                         size_t bytes __HEDDLE_OR(~0U));
 __HEDDLE_API cudaError_t cudaBindTexture2D(size_t* offset, const struct textureReference* reference,
                                            const void* pointer,
                                            const struct cudaChannelFormatDesc* format, size_t width,

@@ -51,12 +51,12 @@ extern "C++" {
 
 inline cudaError_t cudaBindTexture(size_t* __offset, const textureReference& __reference,
                                    const void* __pointer, const cudaChannelFormatDesc& __format,
-                                   size_t __bytes = UINT_MAX) {
+                                   size_t __bytes = ~0U) {
   return cudaBindTexture(__offset, &__reference, __pointer, &__format, __bytes);
 }
 
 inline cudaError_t cudaBindTexture(size_t* __offset, const textureReference& __reference,
-                                   const void* __pointer, size_t __bytes = UINT_MAX) {
+                                   const void* __pointer, size_t __bytes = ~0U) {
   return cudaBindTexture(__offset, __reference, __pointer, __reference.channelDesc, __bytes);
 }
 

@@ -3,7 +3,9 @@
 #ifndef HEDDLE_TEXTURE_TYPES_H
 #define HEDDLE_TEXTURE_TYPES_H
 
+#ifndef __CUDACC_RTC__
 #include <stddef.h>
+#endif
 
 /* Arrays. */
 

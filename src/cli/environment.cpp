@@ -1,5 +1,6 @@
 // `heddle env`: shell commands that make other projects' builds find Heddle's toolkit-shaped folder
 // ahead of NVIDIA's. Running them twice changes nothing more.
+#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -108,6 +109,12 @@ void warnOfSpelledToolkit(const fs::path& toolkit) {
   }
 }
 
+// Heddle's own stand-in, from an earlier `heddle env`, does not count.
+bool hasNvidiaDriver() {
+  void* driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL);
+  return driver != nullptr && dlsym(driver, "heddle_cuInit") == nullptr;
+}
+
 }  // namespace
 
 int printEnvironment() {
@@ -117,6 +124,10 @@ int printEnvironment() {
     if (variable.isList) value = putFirst(value, valueOf(variable.name));
     if (std::string_view(variable.name) == "PATH") value = putFirst(root / "cuda/bin", value);
     fmt::print("export {}={}\n", variable.name, quoteForShell(value));
+  }
+  if (!hasNvidiaDriver()) {  // For programs that open the driver by name.
+    fmt::print("export LD_LIBRARY_PATH={}\n",
+               quoteForShell(putFirst(root / "lib/heddle/driver", valueOf("LD_LIBRARY_PATH"))));
   }
   fmt::print("export GNUMAKEFLAGS={}\n",
              quoteForShell(makeFlags(root / "cuda", valueOf("GNUMAKEFLAGS"))));

@@ -27,6 +27,7 @@
 #include "compiler/failure.h"
 #include "compiler/frontend.h"
 #include "compiler/local_arrays.h"
+#include "compiler/name_expressions.h"
 #include "ptx/container.h"
 
 namespace heddle::compiler {
@@ -139,9 +140,11 @@ class Backend {
   std::unique_ptr<llvm::TargetMachine> machine_;
 };
 
-// The host reaches kernels and variables by name, and nothing else.
-void hideDeviceFunctions(llvm::Module& module) {
+// The host reaches kernels and variables by name, and nothing else. cuLinkAddData may still join
+// relocatable PTX to other files.
+void hideDeviceFunctions(llvm::Module& module, bool forLinking) {
   for (llvm::GlobalObject& object : module.global_objects()) object.setComdat(nullptr);
+  if (forLinking) return;
   llvm::internalizeModule(module, [](const llvm::GlobalValue& value) {
     if (const auto* function = llvm::dyn_cast<llvm::Function>(&value)) {
       return function->getCallingConv() == llvm::CallingConv::PTX_Kernel;
@@ -193,7 +196,9 @@ std::string buildDeviceCode(llvm::Module& module, const Options& options, Report
   const DeviceOptions& device = options.device;
   report.addError(setLlvmOptions(device.llvmOptions));
   if (report.failed) return {};
-  hideDeviceFunctions(module);
+  lowerNameExpressions(module, report);
+  if (report.failed) return {};
+  hideDeviceFunctions(module, /*forLinking=*/device.relocatable && options.goal < Goal::Object);
   Backend backend(module, device, llvm::CodeGenOptLevel::Aggressive);
   backend.run("globaldce");
   if (device.relocatable) report.addError(lowerDeviceLaunches(module));

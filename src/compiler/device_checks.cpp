@@ -46,7 +46,7 @@ void checkDefined(const llvm::GlobalValue& symbol, const Options& options, Repor
       llvm::is_contained(kSystemCalls, symbol.getName())) {
     return;
   }
-  if (options.device.relocatable && options.goal == Goal::Ptx) return;
+  if (options.device.relocatable && options.goal < Goal::Object) return;
   const bool linked = options.goal > Goal::Object && options.device.relocatable;
   addError(report, placeOf(*symbol.user_back(), *symbol.getParent()),
            "device code uses '" + llvm::demangle(symbol.getName()) + "', which " +

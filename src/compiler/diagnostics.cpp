@@ -15,9 +15,6 @@ namespace {
 // The names, by prefix, of each part of CUDA that is declared in no header of Heddle's.
 constexpr auto kMissingFeatures = std::to_array<std::pair<llvm::StringRef, llvm::StringRef>>({
     {"graphics interoperability", "cudaGraphics cudaGL"},
-    {"the driver API",
-     "cuInit cuDevice cuCtx cuModule cuMem cuLaunch CUresult CUdevice CUcontext "
-     "CUmodule CUfunction CUDA_SUCCESS"},
     {"launching or changing a graph from a kernel",
      "cudaStreamGraph cudaGetCurrentGraphExec cudaGraphDeviceNode cudaGraphKernelNodeUpdate"},
     {"sharing memory between processes", "cudaIpc"},

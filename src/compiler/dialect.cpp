@@ -159,6 +159,21 @@ void allowJumpPast(Sema& sema, const clang::VarDecl& variable) {
   }
 }
 
+// NVRTC's -default-device: a function or a global variable with no execution space is the device's.
+void defaultToDevice(Sema& sema, clang::Decl& declaration) {
+  if (!sema.getPreprocessor().isMacroDefined("__HEDDLE_DEFAULT_DEVICE__")) return;
+  const auto* variable = llvm::dyn_cast<clang::VarDecl>(&declaration);
+  if ((variable != nullptr &&
+       (!variable->isFileVarDecl() || variable->isStaticDataMember() || variable->isConstexpr())) ||
+      declaration.hasAttr<CUDAHostAttr>() || declaration.hasAttr<CUDADeviceAttr>() ||
+      declaration.hasAttr<CUDAGlobalAttr>() || declaration.hasAttr<clang::CUDASharedAttr>() ||
+      declaration.hasAttr<clang::CUDAConstantAttr>() ||
+      sema.getSourceManager().isInSystemHeader(declaration.getLocation())) {
+    return;
+  }
+  declaration.addAttr(CUDADeviceAttr::Create(sema.getASTContext(), declaration.getLocation()));
+}
+
 class DialectAttribute : public clang::ParsedAttrInfo {
  public:
   DialectAttribute() {
@@ -169,6 +184,7 @@ class DialectAttribute : public clang::ParsedAttrInfo {
 
   AttrHandling handleDeclAttribute(Sema& sema, clang::Decl* declaration,
                                    const clang::ParsedAttr& /*attribute*/) const override {
+    defaultToDevice(sema, *declaration);
     auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration);
     auto* function = llvm::dyn_cast<FunctionDecl>(declaration);
     if (variable != nullptr && variable->hasAttr<clang::CUDASharedAttr>()) {

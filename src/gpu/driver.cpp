@@ -22,7 +22,10 @@ constinit Driver driver;
 
 DriverProblem openDriver() {
   void* library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) return {"NVIDIA's driver (libcuda.so.1) is not installed"};
+  // That name may lead back to Heddle: see src/libraries/driver.
+  if (library == nullptr || dlsym(library, "heddle_cuInit") != nullptr) {
+    return {"NVIDIA's driver (libcuda.so.1) is not installed"};
+  }
 
   const char* missing = nullptr;
   const auto find = [&]<class Function>(Function& function, const char* symbol) {

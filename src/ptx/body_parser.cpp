@@ -171,6 +171,8 @@ class BodyParser {
     unsupportedName_.clear();
     if (decodeMnemonic(words, instruction)) {
       parseOperands(instruction);
+    } else if (!isOpcodeName(words[0])) {
+      throw SyntaxError(instruction.line, fmt::format("'{}' is not an instruction", words[0]));
     } else {
       unsupportedName_ = fmt::format("the instruction '{}'", fmt::join(words, "."));
       lexer_.skipPast(";");

@@ -181,6 +181,17 @@ bool decodeMnemonic(std::span<const std::string_view> words, Instruction& instru
   return false;
 }
 
+bool isOpcodeName(std::string_view word) {
+  // The families that the table may have no row for.
+  constexpr std::string_view kOthers =
+      " alloca applypriority clusterlaunchcontrol createpolicy discard istypep ldmatrix mapa mma "
+      "movmatrix multimem pmevent setmaxnreg stackrestore stacksave stmatrix suld suq sured sust "
+      "tcgen05 tensormap tex tld4 txq wgmma wmma ";
+  return kOthers.find(" " + std::string(word) + " ") != std::string_view::npos ||
+         std::ranges::any_of(
+             kRows, [&](const Row& row) { return row.name.substr(0, row.name.find('.')) == word; });
+}
+
 std::string checkOperands(const Instruction& instruction) {
   const Row& row = kRows[size_t(instruction.opcode)];
   std::string letters(row.operands);

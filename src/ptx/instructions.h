@@ -29,6 +29,9 @@ struct Instruction;
 // "f32"}. False if the table has no such form.
 bool decodeMnemonic(std::span<const std::string_view> words, Instruction& instruction);
 
+// Whether the ISA has an instruction that starts with this word, even if Heddle lacks it.
+bool isOpcodeName(std::string_view word);
+
 // What is wrong with a decoded instruction's operands, or nothing.
 std::string checkOperands(const Instruction& instruction);
 

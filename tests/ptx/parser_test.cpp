@@ -99,10 +99,9 @@ TEST(Parser, NamesTheLineOfAMistake) {
 }
 
 TEST(Parser, AnUnknownInstructionSpoilsOnlyItsFunction) {
-  const Module module = parseSample(kSample + ".entry other() {\nfrobnicate.b32;\n}\n");
+  const Module module = parseSample(kSample + ".entry other() {\nwgmma.fence.sync.aligned;\n}\n");
   EXPECT_FALSE(module.findFunction("kernel")->unsupported);
-  EXPECT_NE(module.findFunction("other")->unsupported->message.find("frobnicate"),
-            std::string::npos);
+  EXPECT_NE(module.findFunction("other")->unsupported->message.find("wgmma"), std::string::npos);
 }
 
 TEST(Parser, RefusesDeepNesting) {

@@ -1,5 +1,4 @@
-// The driver API counts in bytes even in an array, where the runtime API counts elements. It also
-// lets a pitch or a height of 0 mean that the rows or slices are packed.
+// The driver API lets a pitch or a height of 0 mean that the rows or slices are packed.
 
 #include "runtime/driver/copy_shapes.h"
 
@@ -23,19 +22,12 @@ struct End {
   }
 };
 
-std::size_t elementBytesOf(cudaArray_t /*array*/) { failUnsupported("copying a CUDA array"); }
-
-// `extent` is in bytes, and its width becomes elements in `box` if this end is an array.
-void describeEnd(const End& end, cudaExtent extent, cudaMemcpy3DParms& box, cudaArray_t& array,
-                 cudaPos& position, cudaPitchedPtr& memory) {
+void describeEnd(const End& end, cudaExtent extent, cudaArray_t& array, cudaPos& position,
+                 cudaPitchedPtr& memory) {
   require(end.type >= CU_MEMORYTYPE_HOST && end.type <= CU_MEMORYTYPE_UNIFIED);
   position = end.position;
   if (end.type == CU_MEMORYTYPE_ARRAY) {
     array = convert<cudaArray_t>(end.array);
-    const std::size_t elementBytes = elementBytesOf(array);
-    require(position.x % elementBytes == 0 && extent.width % elementBytes == 0);
-    position.x /= elementBytes;
-    box.extent.width = extent.width / elementBytes;
     return;
   }
   memory = {.ptr = pointerTo(end.type == CU_MEMORYTYPE_HOST ? addressOf(end.host) : end.device),
@@ -48,8 +40,8 @@ cudaMemcpy3DParms boxOf(const End& to, const End& from, cudaExtent extent) {
   if (to.isOnDevice() && from.isOnDevice()) box.kind = cudaMemcpyDeviceToDevice;
   if (to.isOnDevice() && from.type == CU_MEMORYTYPE_HOST) box.kind = cudaMemcpyHostToDevice;
   if (to.type == CU_MEMORYTYPE_HOST && from.isOnDevice()) box.kind = cudaMemcpyDeviceToHost;
-  describeEnd(to, extent, box, box.dstArray, box.dstPos, box.dstPtr);
-  describeEnd(from, extent, box, box.srcArray, box.srcPos, box.srcPtr);
+  describeEnd(to, extent, box.dstArray, box.dstPos, box.dstPtr);
+  describeEnd(from, extent, box.srcArray, box.srcPos, box.srcPtr);
   return box;
 }
 

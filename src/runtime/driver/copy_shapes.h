@@ -1,4 +1,4 @@
-// The driver API's descriptions of a copy, as the runtime API's.
+// The driver API's descriptions of a copy, as copyBytes() takes them.
 #pragma once
 
 #include <cuda.h>

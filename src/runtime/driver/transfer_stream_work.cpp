@@ -15,7 +15,7 @@ Order on(CUstream stream) { return {meantStream(stream), Style::Asynchronous}; }
 
 template <class Shape>
 CUresult copyShape(const Shape* copy, Order order) {
-  return driverGuard([&] { copyBox(boxOf(required(copy)), order); });
+  return driverGuard([&] { copyBytes(boxOf(required(copy)), order); });
 }
 
 CUresult copyToPeer(CUdeviceptr to, CUcontext toContext, CUdeviceptr from, CUcontext fromContext,
@@ -29,6 +29,9 @@ CUresult copyToPeer(CUdeviceptr to, CUcontext toContext, CUdeviceptr from, CUcon
 CUresult copyShapeToPeer(const CUDA_MEMCPY3D_PEER* copy, Order order) {
   return driverGuard([&] {
     const cudaMemcpy3DParms box = boxOf(convert<CUDA_MEMCPY3D>(required(copy)));
+    if (box.srcArray != nullptr || box.dstArray != nullptr) {
+      failUnsupported("cuMemcpy3DPeer with an array (cuMemcpy3D takes one)");
+    }
     copyBoxToPeer(
         {box.srcArray, box.srcPos, box.srcPtr, deviceOf(copy->srcContext).number(), box.dstArray,
          box.dstPos, box.dstPtr, deviceOf(copy->dstContext).number(), box.extent},

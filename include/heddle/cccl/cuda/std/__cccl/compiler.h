@@ -21,3 +21,9 @@
 #undef __NVCC__
 #include_next <cuda/std/__cccl/compiler.h>
 #pragma pop_macro("__NVCC__")
+
+// Under NVRTC the compiler is still Clang, but CCCL must also do without the host's headers.
+#ifdef __CUDACC_RTC__
+#undef _CCCL_COMPILER_NVRTC
+#define _CCCL_COMPILER_NVRTC() (__CUDACC_VER_MAJOR__, __CUDACC_VER_MINOR__)
+#endif

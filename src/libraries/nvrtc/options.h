@@ -1,0 +1,19 @@
+// Turns NVRTC's options into heddle-nvcc's.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace heddle::nvrtc {
+
+struct Settings {
+  std::vector<std::string> flags;
+  bool wantsCubin = false;
+  bool searchesSourceFolder = true;
+  std::string problem;  // Empty if every option is valid.
+};
+
+Settings readOptions(std::span<const char* const> options);
+
+}  // namespace heddle::nvrtc

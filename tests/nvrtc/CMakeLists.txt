@@ -1,0 +1,1 @@
+heddle_program_test(programs.cu FLAGS -lnvrtc -lcuda)
