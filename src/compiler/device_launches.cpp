@@ -125,6 +125,12 @@ llvm::Error lowerDeviceLaunches(llvm::Module& module) {
 
   const Functions parents = findUsers(module, "__heddle_queue");
   const Functions waiting = findUsers(module, "cudaDeviceSynchronize");
+  if (llvm::GlobalVariable* hasWaits = module.getNamedGlobal("__heddle_has_waits")) {
+    hasWaits->setInitializer(builder.getInt8(waiting.empty() ? 0 : 1));
+    hasWaits->setConstant(true);
+    hasWaits->setExternallyInitialized(false);
+    hasWaits->setLinkage(llvm::GlobalValue::InternalLinkage);
+  }
   std::vector<Function*> kernels;
   for (Function& function : module) {
     forgetTarget(function);

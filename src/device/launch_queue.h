@@ -45,11 +45,10 @@ inline constexpr unsigned kErrorEntries = 1 << 19;
 
 // What kernels change, which is zero when a grid starts.
 struct Progress {
+  // These count what was refused too.
   unsigned long long argumentBytes;
-  unsigned long long requests;  // Some beyond the capacity may have been refused.
+  unsigned long long requests;
   unsigned long long tailRequests;
-  unsigned refusals;
-  unsigned hasErrors;
   unsigned waits;        // Calls of cudaDeviceSynchronize.
   unsigned waitsServed;  // The host raises it to let them return.
 };

@@ -26,7 +26,7 @@ add_custom_command(
           --cuda-path=/nonexistent --cuda-feature=+ptx87 --no-offload-new-driver
           --no-default-config -fgpu-rdc -fuse-cuid=none -D__CUDACC_RDC__
           -std=c++20 -O2 -Wall -Wno-unknown-cuda-version -fno-strict-aliasing
-          -fno-builtin -fno-vectorize -fno-slp-vectorize -fno-unroll-loops
+          -fno-vectorize -fno-slp-vectorize -fno-unroll-loops
           -I ${PROJECT_SOURCE_DIR}/src -I ${PROJECT_SOURCE_DIR}/include
           -MD -MF runtime.d -c -emit-llvm ${CMAKE_CURRENT_SOURCE_DIR}/device_runtime.cu -o ${runtime}
   DEPENDS device_runtime.cu

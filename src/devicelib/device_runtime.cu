@@ -16,6 +16,8 @@ __device__ void* malloc(size_t bytes);
 __device__ void free(void* pointer);
 // Any function can reach shared memory, so no other needs a parameter for the queue.
 __shared__ Queue* __heddle_queue;
+// The compiler defines it: whether any kernel of the program waits for its children.
+extern __device__ const bool __heddle_has_waits;
 }
 
 namespace {
@@ -28,8 +30,6 @@ template <class T>
 __device__ T take(T& counter, T amount) {
   return __atomic_fetch_add(&counter, amount, __ATOMIC_RELAXED);
 }
-
-__device__ unsigned peek(const unsigned& value) { return *(const volatile unsigned*)&value; }
 
 // The last error.
 
@@ -49,7 +49,6 @@ __device__ ErrorEntry errorEntry() {
 __device__ cudaError_t fail(cudaError_t error) {
   const ErrorEntry entry = errorEntry();
   entry.word = entry.tag | error;
-  __atomic_fetch_or(&queue().progress.hasErrors, 1, __ATOMIC_RELAXED);
   return error;
 }
 
@@ -94,9 +93,36 @@ __device__ bool fits(dim3 sizes, cudaDeviceAttr x) {
          sizes.z - 1 < unsigned(most[2]);
 }
 
-__device__ cudaError_t refuse() {
-  take(queue().progress.refusals, 1U);
-  return fail(cudaErrorLaunchPendingCountExceeded);
+__device__ cudaError_t append(const void* kernel, const void* arguments, dim3 grid, dim3 block,
+                              unsigned sharedBytes, cudaStream_t stream) {
+  Queue& own = queue();
+  const KernelFacts* facts = factsOf(kernel);
+  if (facts == nullptr) return cudaErrorInvalidDeviceFunction;
+  if (!fits(grid, cudaDevAttrMaxGridDimX) || !fits(block, cudaDevAttrMaxBlockDimX) ||
+      int(block.x * block.y * block.z) > facts->attributes.maxThreadsPerBlock ||
+      sharedBytes > unsigned(facts->attributes.maxDynamicSharedSizeBytes)) {
+    return cudaErrorInvalidConfiguration;
+  }
+  // Only tail launches are sure to be pending on a GPU, where the others may be over by now.
+  const bool isTail = stream == cudaStreamTailLaunch;
+  if (isTail && take(own.progress.tailRequests, Word{1}) >=
+                    own.limits[cudaLimitDevRuntimePendingLaunchCount]) {
+    return cudaErrorLaunchPendingCountExceeded;
+  }
+  const Word index = take(own.progress.requests, Word{1});
+  if (index >= own.requestCapacity) return cudaErrorLaunchPendingCountExceeded;
+  Request& request = own.requests[index];
+  request = {0,
+             isTail,
+             {grid.x, grid.y, grid.z},
+             {block.x, block.y, block.z},
+             sharedBytes,
+             static_cast<const char*>(arguments)};
+  // The host reads it before the grid ends only for a thread that waits. Without the fence, the CPU
+  // device is free to run the kernel on narrower vectors.
+  if (__heddle_has_waits) __nvvm_membar_sys();
+  request.kernel = reinterpret_cast<Word>(kernel);
+  return cudaSuccess;
 }
 
 __device__ bool takesEvents(cudaStream_t stream) {
@@ -184,39 +210,16 @@ __device__ void* cudaGetParameterBuffer(size_t alignment, size_t bytes) {
   constexpr Word kUnit = 64;  // What Clang and CUDA promise, whatever is asked for.
   const Word room = (bytes + (alignment > kUnit ? alignment : 0) + kUnit - 1) / kUnit * kUnit;
   const Word start = take(queue().progress.argumentBytes, room);
-  if (start + room > queue().argumentCapacity) return refuse(), nullptr;
+  if (start + room > queue().argumentCapacity)
+    return fail(cudaErrorLaunchPendingCountExceeded), nullptr;
   char* buffer = queue().arguments + start;
   return alignment > kUnit ? buffer + (-reinterpret_cast<Word>(buffer) & (alignment - 1)) : buffer;
 }
 
 __device__ cudaError_t cudaLaunchDevice(void* kernel, void* arguments, dim3 grid, dim3 block,
                                         unsigned sharedBytes, cudaStream_t stream) {
-  const KernelFacts* facts = factsOf(kernel);
-  if (facts == nullptr) return fail(cudaErrorInvalidDeviceFunction);
-  if (!fits(grid, cudaDevAttrMaxGridDimX) || !fits(block, cudaDevAttrMaxBlockDimX) ||
-      int(block.x * block.y * block.z) > facts->attributes.maxThreadsPerBlock ||
-      sharedBytes > unsigned(facts->attributes.maxDynamicSharedSizeBytes)) {
-    return fail(cudaErrorInvalidConfiguration);
-  }
-  // Only tail launches are sure to be pending on a GPU, where the others may be over by now.
-  const bool isTail = stream == cudaStreamTailLaunch;
-  Progress& progress = queue().progress;
-  if (isTail && take(progress.tailRequests, Word{1}) >=
-                    queue().limits[cudaLimitDevRuntimePendingLaunchCount]) {
-    return refuse();
-  }
-  const Word index = take(progress.requests, Word{1});
-  if (index >= queue().requestCapacity) return refuse();
-  Request& request = queue().requests[index];
-  request = {0,
-             isTail,
-             {grid.x, grid.y, grid.z},
-             {block.x, block.y, block.z},
-             sharedBytes,
-             static_cast<const char*>(arguments)};
-  __nvvm_membar_gl();
-  *static_cast<volatile unsigned*>(&request.kernel) = reinterpret_cast<Word>(kernel);
-  return cudaSuccess;
+  const cudaError_t error = append(kernel, arguments, grid, block, sharedBytes, stream);
+  return require(error == cudaSuccess, error);
 }
 
 #define BOTH __host__ __device__
@@ -224,13 +227,13 @@ __device__ cudaError_t cudaLaunchDevice(void* kernel, void* arguments, dim3 grid
 BOTH cudaError_t cudaDeviceSynchronize() {
   __nvvm_membar_sys();
   const unsigned earlier = take(queue().progress.waits, 1U);
-  while (peek(queue().progress.waitsServed) <= earlier) continue;
+  const volatile unsigned& served = queue().progress.waitsServed;
+  while (served <= earlier) continue;
   __nvvm_membar_sys();
   return cudaSuccess;
 }
 
 BOTH cudaError_t cudaPeekAtLastError() {
-  if (peek(queue().progress.hasErrors) == 0) return cudaSuccess;
   const ErrorEntry entry = errorEntry();
   const Word error = entry.word ^ entry.tag;
   return error <= 0xffff ? cudaError_t(error) : cudaSuccess;
@@ -304,8 +307,10 @@ BOTH cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
 
 BOTH cudaError_t cudaMalloc(void** pointer, size_t bytes) {
   if (pointer == nullptr || bytes == 0) return fail(cudaErrorInvalidValue);
-  *pointer = malloc(bytes);
-  return require(*pointer != nullptr, cudaErrorMemoryAllocation);
+  void* block = malloc(bytes);
+  asm("" : "+l"(block));  // Or LLVM assumes success if nothing uses the memory.
+  *pointer = block;
+  return require(block != nullptr, cudaErrorMemoryAllocation);
 }
 
 BOTH cudaError_t cudaFree(void* pointer) { return free(pointer), cudaSuccess; }

@@ -40,6 +40,10 @@ HEDDLE_EXPORT float __heddle_fast_exp2f(float x) { return Approximations<true>::
 HEDDLE_EXPORT float __heddle_fast_rsqrtf(float x) { return Approximations<true>::rsqrt(x); }
 HEDDLE_EXPORT float __heddle_frsqrt_rn(float x) { return float(rsqrt(double(x))); }
 
+// What a virtual table holds for a function that is pure or deleted.
+extern "C" void __cxa_pure_virtual() { __builtin_trap(); }
+extern "C" void __cxa_deleted_virtual() { __builtin_trap(); }
+
 #define HEDDLE_COMPLEX(Real, symbol, operation)                           \
   HEDDLE_EXPORT _Complex Real symbol(Real a, Real b, Real c, Real d) {    \
     const Complex<Real> result = operation(Complex{a, b}, Complex{c, d}); \

@@ -96,6 +96,12 @@ void ChildQueue::endWaits(unsigned count) {
   std::atomic_ref(queue_->progress.waitsServed).store(count);
 }
 
+bool ChildQueue::hasRefused() const {
+  const Progress& asked = queue_->progress;
+  return asked.requests > capacity() || asked.argumentBytes > queue_->argumentCapacity ||
+         asked.tailRequests > queue_->limits[cudaLimitDevRuntimePendingLaunchCount];
+}
+
 bool ChildQueue::holds(const char* arguments, std::size_t bytes) const {
   const std::size_t offset = addressOf(arguments) - addressOf(queue_->arguments);
   return bytes == 0 ||

@@ -34,7 +34,8 @@ class ChildQueue {
   std::vector<device::children::Request> takeRequests();
   [[nodiscard]] unsigned waits() const;
   void endWaits(unsigned count);
-  [[nodiscard]] bool hasRefused() const { return queue_->progress.refusals != 0; }
+
+  [[nodiscard]] bool hasRefused() const;
   // Whether that many bytes of arguments lie in the queue, as they do unless a kernel is wrong.
   [[nodiscard]] bool holds(const char* arguments, std::size_t bytes) const;
 

@@ -42,6 +42,7 @@ __global__ void acrossFiles(int* number) {
 }
 
 struct Task {
+  __device__ __noinline__ Task() {}  // It keeps the table with the pure function alive.
   __device__ virtual void start(int* number) const = 0;
 };
 
