@@ -6,6 +6,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Regex.h>
 
 #include "compiler/installation.h"
 
@@ -14,11 +15,8 @@ namespace {
 
 // The names, by prefix, of each part of CUDA that is declared in no header of Heddle's.
 constexpr auto kMissingFeatures = std::to_array<std::pair<llvm::StringRef, llvm::StringRef>>({
-    {"graphics interoperability", "cudaGraphics cudaGL"},
-    {"launching or changing a graph from a kernel",
-     "cudaStreamGraph cudaGetCurrentGraphExec cudaGraphDeviceNode cudaGraphKernelNodeUpdate"},
-    {"sharing memory between processes", "cudaIpc"},
-    {"thread block clusters", "__cluster"},
+#define MISSING_FEATURE(what, names) {what, names},
+#include "compiler/features.def"
 });
 
 // The names, by prefix, that need a header which the prelude leaves out.
@@ -43,10 +41,12 @@ std::string helpForUnknownName(const clang::Diagnostic& diagnostic) {
   }
   for (const auto& [feature, prefixes] : kMissingFeatures) {
     for (const llvm::StringRef prefix : llvm::split(prefixes, ' ')) {
-      if (name.starts_with(prefix)) return "Heddle does not support " + feature.str() + " yet";
+      if (name.starts_with(prefix)) return "Heddle does not support " + feature.str();
     }
   }
-  return "";
+  if (!llvm::Regex("^(cu(da|blas|rand|fft)?[A-Z]|CU[a-z_]|nvrtc[A-Z])").match(name)) return "";
+  return "check the spelling, and that its header is included; Heddle's docs/compatibility.md "
+         "lists the functions that it has";
 }
 
 std::string helpForCccl() {
@@ -75,8 +75,8 @@ std::string helpFor(const clang::Diagnostic& diagnostic) {
       const std::string& name = diagnostic.getArgStdStr(0);
       const llvm::StringRef library = nvidiaLibraryOfHeader(name);
       if (library.empty()) return "";
-      if (library == "Thrust" || library == "CUB" || library == "libcu++") return helpForCccl();
-      return "Heddle does not provide " + library.str() + " yet, and never uses NVIDIA's copy";
+      if (library.ends_with("CCCL")) return helpForCccl();
+      return "Heddle does not provide " + library.str() + ", and never uses NVIDIA's copy";
     }
     case clang::diag::err_undeclared_var_use:
     case clang::diag::err_undeclared_var_use_suggest:

@@ -79,8 +79,12 @@ class TranslateAction : public clang::ASTFrontendAction {
     for (llvm::Function& function : *module) {
       if (!function.isDeclaration() || function.isIntrinsic()) continue;
       const clang::Decl* declaration = generator_->GetDeclForMangledName(function.getName());
-      if (declaration != nullptr && !declaration->isImplicit() &&
-          isOnOtherSide(*declaration, compiler.getLangOpts().CUDAIsDevice)) {
+      const bool onDevice = compiler.getLangOpts().CUDAIsDevice;
+      // A device has no C++ library to fill the empty slots of a table of virtual functions.
+      const bool fillsSlot = function.getName() == "__cxa_pure_virtual" ||
+                             function.getName() == "__cxa_deleted_virtual";
+      if ((onDevice && fillsSlot) || (declaration != nullptr && !declaration->isImplicit() &&
+                                      isOnOtherSide(*declaration, onDevice))) {
         defineAsTrap(function);
       }
     }

@@ -29,36 +29,9 @@ struct NvidiaLibrary {
 };
 
 constexpr auto kLibraries = std::to_array<NvidiaLibrary>({
-    {"cuBLASLt", "cublasLt", "cublasLt"},
-    {"NVBLAS", "nvblas", "nvblas"},
-    {"cuRAND's MTGP32 generator", "curand_mtgp32", ""},
-    {"cuFFT's FFTW interface", "cufftw", "cufftw"},
-    {"cuBLAS", "cublas", "cublas"},
-    {"cuRAND", "curand", "curand"},
-    {"cuFFT", "cufft", "cufft"},
-    {"cuSPARSE", "cusparse", "cusparse"},
-    {"cuSOLVER", "cusolver", "cusolver"},
-    {"cuDNN", "cudnn", "cudnn"},
-    {"cuTENSOR", "cutensor", "cutensor"},
-    {"cuFile", "cufile", "cufile"},
-    {"CUPTI", "cupti", "cupti"},
-    {"NPP", "npp", "npp"},
-    {"NCCL", "nccl", "nccl"},
-    {"NVRTC", "nvrtc", "nvrtc"},
-    {"nvJitLink", "nvJitLink", "nvJitLink"},
-    {"nvJPEG", "nvjpeg", "nvjpeg"},
-    {"NVML", "nvml.h", "nvidia-ml"},
-    {"NVTX", "nvToolsExt nvtx3/", "nvToolsExt nvtx3"},
-    {"Thrust", "thrust/", ""},
-    {"CUB", "cub/", ""},
-    {"libcu++", "cuda/ nv/", ""},
-    {"cooperative groups", "cooperative_groups", ""},
-    {"the tensor core API", "mma.h", ""},
-    {"the half-precision types", "cuda_fp16 cuda_bf16 cuda_fp8", ""},
-    {"this part of the CUDA toolkit",
-     "cuda.h cuda_ cudaGL cudaProfiler cuComplex crt/ sm_ device_ driver_ host_ math_constants.h "
-     "math_functions.h vector_ texture_ surface_ builtin_types.h channel_descriptor.h",
-     ""},
+#define MISSING_LIBRARY(name, headers, linkNames) {name, headers, linkNames},
+#define PROVIDED_LIBRARY(name, headers, linkNames) {"this part of " name, headers, linkNames},
+#include "compiler/features.def"
 });
 
 StringRef findLibrary(StringRef NvidiaLibrary::* prefixes, StringRef name) {

@@ -19,7 +19,7 @@ std::string heddleLibraryOfLinkName(llvm::StringRef name);
 // Whether a file or directory belongs to an installation of NVIDIA's toolkit. Opens no file.
 bool isInNvidiaToolkit(llvm::StringRef path);
 
-// The NVIDIA library that a header or a -l name stands for, such as "cuBLAS"; empty if none.
+// What a header or a -l name stands for, such as "cuDNN" or "this part of cuBLAS"; empty if none.
 llvm::StringRef nvidiaLibraryOfHeader(llvm::StringRef includedName);
 llvm::StringRef nvidiaLibraryOfLinkName(llvm::StringRef name);
 

@@ -72,7 +72,7 @@ llvm::Expected<std::vector<Input>> replaceCudaLibraries(const Options& options,
       // Makefiles often name libraries that the program never calls.
       llvm::errs() << "heddle-nvcc: warning: linking without '" << name
                    << "': Heddle does not provide " << library
-                   << " yet, and never uses NVIDIA's copy\n";
+                   << ", and never uses NVIDIA's copy\n";
       continue;
     }
     if (input.kind == InputKind::Binary && !isOwn) {

@@ -67,6 +67,18 @@ __global__ void sharedSpellings() {
 __device__ int twice(int x);
 __host__ __device__ int twice(int x) { return 2 * x; }
 
+struct Shape {
+  __device__ __noinline__ Shape() {}
+  __device__ virtual int sides() const = 0;
+};
+struct Square : Shape {
+  __device__ int sides() const override { return 4; }
+};
+__global__ void abstractClass() {
+  const Shape* volatile shape = new Square;
+  EXPECT(shape->sides() == 4);
+}
+
 struct Defaulted {
   __device__ Defaulted() = default;
   __device__ int get() const;
@@ -98,6 +110,7 @@ main() {
   // clang-format on
   shape<<<{1, 3}, {2, 1}>>>(2, 3);
   misplacedHints<<<1, 1>>>();
+  abstractClass<<<1, 1>>>();
   sharedInTemplate<Zeroed><<<1, 64>>>();
   sharedSpellings<<<1, 64>>>();
 

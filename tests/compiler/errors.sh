@@ -26,7 +26,9 @@ rejects 'compile with -rdc=true' '__global__ void k() { k<<<1, 1>>>(); }'
 rejects 'add #include <cuda_fp16.h>' '__half weight;'
 rejects 'not support thread block clusters' '#include <cooperative_groups.h>' \
   '__global__ void k() { cooperative_groups::this_cluster().sync(); }'
-rejects 'not provide cuSPARSE' '#include "cusparse.h"'
+rejects 'not provide cuSPARSE' '#include "cusparse_v2.h"'
+rejects 'not provide this part of cuRAND' '#include <curand_absent.h>'
+rejects 'help: check the spelling.*compatibility' 'void f() { cudaAbsentFunction(); }'
 
 echo 'int f() {}' >warns.cu
 says 'warns\.cu:1:.*warning' heddle-nvcc -c warns.cu

@@ -56,7 +56,7 @@ END
 prints 3 heddle-nvcc -run --no-precompiled-prelude -Xcompiler -fopenmp -lgomp threads.cu
 
 refuses 'undefined symbol: launch' heddle-nvcc main.o allocate.o
-says 'warning: .*does not provide cuSPARSE.*42$' heddle-nvcc -run main.o libparts.a -lcusparse
+says 'warning: .*does not provide cuDNN.*42$' heddle-nvcc -run main.o libparts.a -lcudnn
 
 # The version is the four bytes after the container's name.
 offset=$(grep -abo HEDDLEDC kernel.o | cut -d: -f1)
