@@ -115,18 +115,18 @@ void deferWrongSideCalls(Sema& sema, FunctionDecl& function) {
   }
 }
 
-// nvcc runs no constructor for a __shared__ object. Clang has an attribute for that, but allows it
-// on a class with a constructor only in an array, so a lone object is an array of one until the
-// parser moves past its declarator.
+// nvcc runs no constructor or destructor for a __shared__ object. Clang has an attribute for that,
+// but allows it on a class with a constructor only in an array, so a lone object is an array of one
+// until the parser moves past its declarator.
 void leaveUninitialised(Sema& sema, clang::VarDecl& variable) {
   clang::ASTContext& context = sema.getASTContext();
   const clang::QualType type = variable.getType();
   const clang::CXXRecordDecl* record = context.getBaseElementType(type)->getAsCXXRecordDecl();
-  const bool mayConstruct = type->isDependentType()
-                                ? type->isArrayType()
-                                : record != nullptr &&
-                                      sema.isCompleteType(variable.getLocation(), type) &&
-                                      !record->hasTrivialDefaultConstructor();
+  const bool mayConstruct =
+      type->isDependentType()
+          ? type->isArrayType()
+          : record != nullptr && sema.isCompleteType(variable.getLocation(), type) &&
+                !(record->hasTrivialDefaultConstructor() && record->hasTrivialDestructor());
   if (!mayConstruct || variable.hasExternalStorage()) return;
   // An instantiation would check the lone object again, with its true type.
   if (!type->isArrayType() && variable.isTemplated()) return;

@@ -67,6 +67,16 @@ __global__ void sharedSpellings() {
 __device__ int twice(int x);
 __host__ __device__ int twice(int x) { return 2 * x; }
 
+struct Cleared {
+  int x;
+  __device__ ~Cleared() { x = 0; }
+};
+__global__ void sharedWithDestructor() {
+  __shared__ Cleared object;
+  object.x = 5;
+  EXPECT(object.x == 5);
+}
+
 struct Shape {
   __device__ __noinline__ Shape() {}
   __device__ virtual int sides() const = 0;
@@ -110,6 +120,7 @@ main() {
   // clang-format on
   shape<<<{1, 3}, {2, 1}>>>(2, 3);
   misplacedHints<<<1, 1>>>();
+  sharedWithDestructor<<<1, 1>>>();
   abstractClass<<<1, 1>>>();
   sharedInTemplate<Zeroed><<<1, 64>>>();
   sharedSpellings<<<1, 64>>>();
