@@ -27,6 +27,7 @@ struct Patterns {
   PatternCache<Footprint, kLineBytes> global;
   PatternCache<Wavefronts, kSharedPeriod> sharedLoads;
   PatternCache<Wavefronts, kSharedPeriod> sharedStores;
+  PatternCache<unsigned, 1> constants;
 };
 
 // Never freed, since workers may outlive the program's destructors.
@@ -74,6 +75,7 @@ class BlockCounter final : public device::BlockObserver {
     launch_.countBlocks(std::exchange(unreportedBlocks_, 0));
   }
 
+  // Only the cheap events are handled here, so that they pay for no stack frame.
   void observe(device::WarpEvent& event) override {
     const SiteCode& site = sites_[event.header.site];
     if (event.header.kind == EventKind::Enter) {
@@ -87,9 +89,9 @@ class BlockCounter final : public device::BlockObserver {
       ++tally_.lines[site.line].counts[Branches];
       tally_.lines[site.line].counts[DivergentBranches] += taken != 0 && taken != event.lanes;
     } else if (!site.pieces) {
-      access(event, {event.addresses.data(), event.lanes, event.header.bytes}, event.header.space);
-    } else {
-      for (const Piece& piece : *site.pieces) accessPiece(event, piece);
+      accessAsWritten(event);
+    } else if (!site.pieces->empty()) {
+      accessPieces(event, *site.pieces);
     }
   }
 
@@ -99,16 +101,22 @@ class BlockCounter final : public device::BlockObserver {
 
   LineTally& lineOf(const Event& event) { return tally_.lines[sites_[event.header.site].line]; }
 
-  void accessPiece(const Event& event, Piece piece) {
-    Request request{event.addresses.data(), event.lanes, piece.bytes};
-    Addresses moved;
-    if (piece.offset != 0) {
-      for (unsigned lane = 0; lane < kLanes; ++lane) {
-        moved[lane] = event.addresses[lane] + piece.offset;
+  [[gnu::noinline, gnu::flatten]] void accessAsWritten(const Event& event) {
+    access(event, {event.addresses.data(), event.lanes, event.header.bytes}, event.header.space);
+  }
+
+  [[gnu::noinline]] void accessPieces(const Event& event, const std::vector<Piece>& pieces) {
+    for (const Piece& piece : pieces) {
+      Request request{event.addresses.data(), event.lanes, piece.bytes};
+      Addresses moved;
+      if (piece.offset != 0) {
+        for (unsigned lane = 0; lane < kLanes; ++lane) {
+          moved[lane] = event.addresses[lane] + piece.offset;
+        }
+        request.addresses = moved.data();
       }
-      request.addresses = moved.data();
+      access(event, request, event.header.space);
     }
-    access(event, request, event.header.space);
   }
 
   void access(const Event& event, const Request& request, Space space) {
@@ -119,7 +127,8 @@ class BlockCounter final : public device::BlockObserver {
       case Space::Generic: return accessGeneric(event, request);
       case Space::Const:
         ++lineOf(event).counts[ConstantRequests];
-        lineOf(event).counts[ConstantAddresses] += countAddresses(request);
+        lineOf(event).counts[ConstantAddresses] += patterns_->constants.find(
+            request, [](const Request& fresh, unsigned& out) { out = countAddresses(fresh); });
         return;
       case Space::Param: return;
     }
@@ -188,7 +197,7 @@ class BlockCounter final : public device::BlockObserver {
     if (traces_ != nullptr && kind != Access::GlobalAtomic) trace(event, first, footprint);
   }
 
-  void follow(std::uint64_t first, const Footprint::Line& line, Access kind) {
+  [[gnu::noinline]] void follow(std::uint64_t first, const Footprint::Line& line, Access kind) {
     LineUses::Use& use = tally_.l2[first + line.distance];
     for (unsigned i = 0; i < use.phases.size(); ++i) {
       use.phases[i] |= (line.sectors >> i & 1) != 0 ? phase_ : 0;
@@ -266,8 +275,8 @@ class BlockCounter final : public device::BlockObserver {
     counts[loads ? L1LoadCycles : L1StoreCycles] += divideUp(sectors * kSectorBytes, kLineBytes);
   }
 
-  void offerSample(const Event& event, const Request& request, Access kind, unsigned cost,
-                   unsigned ideal) {
+  [[gnu::always_inline]] void offerSample(const Event& event, const Request& request, Access kind,
+                                          unsigned cost, unsigned ideal) {
     constexpr unsigned kPlaceBits = 48;
     const std::uint64_t place = block_.number * kLanes + event.firstThread / kLanes;
     const std::uint64_t rank =

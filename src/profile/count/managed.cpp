@@ -51,10 +51,12 @@ void unmap(const std::vector<Range>& runs) {
 void HostUse::watch(Range allocation) {
   allocations_[allocation.begin] = allocation;
   mayHaveChanged_ = true;
-  // A large allocation comes already mapped. A small one shares its pages with its neighbours.
-  if (allocation.end - allocation.begin > kPageBytes) {
-    unmap(findMapped({divideUp(allocation.begin, kPageBytes) * kPageBytes, allocation.end}));
-  }
+  // A large allocation comes already mapped, and in huge pages, which one access would bring back
+  // whole. A small one shares its pages with its neighbours.
+  const std::uint64_t begin = divideUp(allocation.begin, kPageBytes) * kPageBytes;
+  if (begin + kPageBytes > allocation.end) return;
+  madvise(reinterpret_cast<void*>(begin), allocation.end - begin, MADV_NOHUGEPAGE);
+  unmap(findMapped({begin, allocation.end}));
 }
 
 void HostUse::excuse(Range range) { excused_.push_back(range); }

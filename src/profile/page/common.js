@@ -45,7 +45,7 @@ function scaled(value, units) {
   return Number(value.toPrecision(3)) + units[unit];
 }
 
-const formatTime = (us) => scaled(us, [" µs", " ms", " s"]);
+const formatTime = (us) => scaled(Math.round(us * 100) / 100, [" µs", " ms", " s"]);
 const formatBytes = (bytes) => scaled(bytes, [" B", " kB", " MB", " GB", " TB"]);
 const formatCount = (count) =>
   count < 1e6 ? count.toLocaleString("en") : scaled(count, ["", "k", "M", "G", "T"]);

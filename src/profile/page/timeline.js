@@ -28,8 +28,9 @@ function drawSpan(span, y, xOf) {
   const box = svg("rect", { x, y: y + 3, width, height: TIMELINE.row - 6, fill: colour },
     tip(`${text}\n~${formatTime(span.end_us - span.start_us)} from ${formatTime(span.start_us)}`));
   const room = Math.floor((width - 8) / 8);
-  if (room < 6) return [box];
-  const shown = text.length > room ? `${text.slice(0, room - 1)}…` : text;
+  if (room < 4) return [box];
+  const shown = text.length <= room ? text
+    : span.bytes ? formatBytes(span.bytes) : `${text.slice(0, room - 1)}…`;
   return [box, label(x + width / 2, y + TIMELINE.row / 2, shown, "middle",
                      { class: isPale ? "" : "inverse" })];
 }
