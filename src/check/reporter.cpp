@@ -21,7 +21,7 @@ Finding* Reporter::add(Finding finding) {
   if (options_.debug && findings_.size() == 1) {
     flush();
     // Unlike SIGTRAP, this stops a debugger and is harmless without one.
-    std::raise(SIGWINCH);
+    std::raise(SIGURG);
   }
   return &findings_.back();
 }

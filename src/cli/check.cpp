@@ -40,14 +40,11 @@ std::vector<check::Finding> merge(const std::set<fs::path>& reports) {
   return all;
 }
 
-// The checker raises SIGWINCH, and gdb then goes up to the first frame that has a source line.
+// The checker raises SIGURG at its first finding, and uses SIGSEGV for itself.
 Strings debuggerCommand() {
-  return {"gdb",   "-q",
-          "-ex",   "handle SIGWINCH stop nopass",
-          "-ex",   "handle SIGSEGV nostop noprint pass",
-          "-ex",   "set backtrace past-main off",
-          "-ex",   "run",
-          "--args"};
+  return {"gdb", "-q", "--eval-command=handle SIGURG stop print nopass",
+          "--eval-command=handle SIGSEGV nostop noprint pass", "--eval-command=run",
+          "--eval-command=backtrace", "--args"};
 }
 
 int check(const Target& target, check::Options options) {

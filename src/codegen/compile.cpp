@@ -4,6 +4,7 @@
 
 #include "codegen/analysis/axes.h"
 #include "codegen/analysis/interaction.h"
+#include "codegen/debug_info.h"
 #include "codegen/primitives.h"
 #include "codegen/promote.h"
 #include "codegen/scalar/passes.h"
@@ -36,6 +37,11 @@ class Compilation {
   Compilation(const ptx::Module& source, const Request& request)
       : source_(source), job_(request), module_(request.kernel, context_) {
     job_.machine.configure(module_);
+    if (!request.debug) return;
+    for (const auto each : {Optimisation::Unroll, Optimisation::SwapAxes, Optimisation::PadRows,
+                            Optimisation::MergeAccesses, Optimisation::CleanUp, Optimisation::Structured}) {
+      job_.settings.disable(each);
+    }
   }
 
   std::string run() {
@@ -48,9 +54,10 @@ class Compilation {
     keepOnlyEntry();
     Function& entry = *module_.getFunction(kEntrySymbol);
     promoteVariables(entry);
+    if (job_.request.debug) describeForDebugger(entry, source_, job_.request);
     finish(Stage::Vectorize);
 
-    const bool hurry = countMachineOperations(entry, job_.machine) > kHugeVectorCode;
+    const bool hurry = job_.request.debug || countMachineOperations(entry, job_.machine) > kHugeVectorCode;
     if (job_.allows(Optimisation::CleanUp))
       job_.machine.runPasses(entry, hurry ? kTidyUp : kCleanUp);
     finish(Stage::Optimize);

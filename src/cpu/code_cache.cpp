@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 #include <sys/stat.h>
 
+#include "cpu/debugger.h"
 #include "cpu/machine.h"
 #include "device/observer.h"
 #include "ptx/module.h"
@@ -32,6 +33,7 @@ std::unique_ptr<Code> load(std::string_view object) {
 
 CodeCache::CodeCache()
     : options_{.watch = device::currentWatch(),
+               .debug = isDebuggerAttached(),
                .cpu = environment("HEDDLE_CPU"),
                .disabled = environment("HEDDLE_DISABLE"),
                .dump = environment("HEDDLE_DUMP")},
@@ -46,12 +48,12 @@ Digest CodeCache::keyOf(const ptx::Module& module, const Digest& text,
                             status.st_mtim.tv_nsec, fmt::join(processorIdentity(), ","));
   });
   // The binding stops compiling when a request gains a field that the key would miss.
-  const auto& [kernel, shapeClass, blockDim, translate, hugeGrid, aligned, spanLog2, watch, cpu,
+  const auto& [kernel, shapeClass, blockDim, translate, hugeGrid, aligned, spanLog2, watch, debug, cpu,
                disabled, dump] = request;
-  return digestOf(fmt::format("{}\n{} {}\n{}\n{} {} {} {} {} {} {}\n{}\n{}", identity_,
+  return digestOf(fmt::format("{}\n{} {}\n{}\n{} {} {} {} {} {} {} {}\n{}\n{}", identity_,
                               fmt::join(text, ","), module.tag, kernel, int(shapeClass),
                               fmt::join(blockDim, ","), translate, hugeGrid, aligned, spanLog2,
-                              int(watch), cpu, disabled));
+                              int(watch), debug, cpu, disabled));
 }
 
 std::unique_ptr<Code> CodeCache::find(const ptx::Module& module, const Digest& text,

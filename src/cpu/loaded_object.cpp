@@ -12,6 +12,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "cpu/debugger.h"
 #include "cpu/range_allocator.h"
 #include "cpu/relocations.h"
 
@@ -53,6 +54,7 @@ class LoadedObject::Loader {
       if (section.sh_type == SHT_RELA && offsetOf(section.sh_info)) relocate(section);
     }
     protect();
+    if (hasSourceLines()) result_.shown_ = showToDebugger(withAddresses());
   }
 
  private:
@@ -188,6 +190,22 @@ class LoadedObject::Loader {
         throw LoadError("relocation type " + std::to_string(relocation.type) + " is unsupported");
       }
     }
+  }
+
+  [[nodiscard]] bool hasSourceLines() const {
+    return std::ranges::any_of(sections_, [&](const Elf64_Shdr& section) {
+      return name(header_.e_shstrndx, section.sh_name) == ".debug_line";
+    });
+  }
+
+  [[nodiscard]] std::string withAddresses() const {
+    std::string copy(object_);
+    for (std::size_t i = 0; i < sections_.size(); ++i) {
+      if (!offsets_[i]) continue;
+      const auto address = reinterpret_cast<std::uint64_t>(at(*offsets_[i]));
+      std::memcpy(&copy[header_.e_shoff + i * sizeof(Elf64_Shdr) + offsetof(Elf64_Shdr, sh_addr)], &address, sizeof address);
+    }
+    return copy;
   }
 
   void protect() const {

@@ -33,6 +33,7 @@ class LoadedObject {
   class Loader;
 
   std::span<std::uint8_t> image_;
+  std::shared_ptr<void> shown_;  // To a debugger.
   std::map<std::string, void*> symbols_;
 };
 

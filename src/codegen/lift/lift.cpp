@@ -103,7 +103,7 @@ LiftedKernel liftKernel(const ptx::Module& source, const Request& request, Modul
   }
   shared.cpuFlushes = flushesThroughout(shared.resources);
   std::vector<ptx::Site> sites;
-  if (request.watch != device::Watch::Nothing) {
+  if (request.watch != device::Watch::Nothing || request.debug) {
     sites = shared.resources.sites();
     shared.siteScope = &createSiteScope(target.getContext());
   }

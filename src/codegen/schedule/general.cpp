@@ -98,6 +98,7 @@ class GeneralEmitter {
             g_.CreateSub(load(offsetof(WarpState, polls)), g_.getInt32(1)));
     }
     for (const Instruction& each : block) {
+      if (g_.job.request.debug) g_.SetCurrentDebugLocation(each.getDebugLoc());
       if (each.isTerminator()) return emitTerminator(each);
       if (primitiveOf(&each) == Primitive::Barrier) return emitBarrier(cast<CallInst>(each));
       if (primitiveOf(&each) == Primitive::Post) return emitPost(cast<CallInst>(each));
