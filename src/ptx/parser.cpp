@@ -16,6 +16,21 @@ using Kind = Operand::Kind;
 constexpr std::uint64_t kMaxFiles = 1 << 20;
 constexpr std::uint64_t kMaxParameterBytes = 32764;
 
+// In a file's name, a backslash precedes a quote, another backslash, or a byte in octal.
+std::string unescape(std::string_view text) {
+  std::string plain;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\\' && ++i + 2 < text.size() && text[i] >= '0' && text[i] <= '3') {
+      unsigned byte = 0;
+      i = std::from_chars(&text[i], &text[i + 2] + 1, byte, 8).ptr - text.data() - 1;
+      plain += char(byte);
+    } else if (i < text.size()) {
+      plain += text[i];
+    }
+  }
+  return plain;
+}
+
 class ModuleParser {
  public:
   explicit ModuleParser(std::string_view text) : lexer_(text) {
@@ -74,7 +89,7 @@ class ModuleParser {
     std::string& path = module_.files[index];
     do {  // The folder may come as a string of its own.
       const std::string_view quoted = lexer_.expect(Token::Kind::String, "a file's name");
-      const std::string part(quoted.substr(1, quoted.size() - 2));
+      const std::string part = unescape(quoted.substr(1, quoted.size() - 2));
       path = path.empty() || part.starts_with('/') ? part : fmt::format("{}/{}", path, part);
     } while (lexer_.at(Token::Kind::String));
     lexer_.skipLine(line);
