@@ -297,8 +297,8 @@ class Checker final : public device::Observer {
         });
       }
     }
-    // A program that gives up on an error need not tidy up first.
-    if (status == 0) reportLeaks(state_);
+    // A program that gives up on an error need not tidy up first, and after a fault it can't.
+    if (status == 0 && state_.unendedBlocks == 0) reportLeaks(state_);
     if (state_.reporter.finish() && status == 0 && state_.options.folder.empty()) {
       std::fflush(nullptr);
       _exit(EXIT_FAILURE);

@@ -84,9 +84,12 @@ class BlockChecker final : public device::BlockObserver {
   void begin(const device::BlockView& block) override {
     block_ = block.number;
     isNew_ = true;
+    ++state_.unendedBlocks;
     memory_.beginBlock(block);
     meetings_.beginBlock(block.number);
   }
+
+  void end() override { --state_.unendedBlocks; }
 
   void resume() override {
     state_.turn.lock();

@@ -21,6 +21,9 @@ Finding* Reporter::add(Finding finding) {
   if (options_.debug && findings_.size() == 1) {
     flush();
     // Unlike SIGTRAP, this stops a debugger and is harmless without one.
+    sigset_t urgent{};
+    sigaddset(&urgent, SIGURG);
+    pthread_sigmask(SIG_UNBLOCK, &urgent, nullptr);
     std::raise(SIGURG);
   }
   return &findings_.back();

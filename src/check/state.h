@@ -69,6 +69,7 @@ struct State {
   bool workHasWaited = false;  // Since the host last queued any. It may be waiting for the host.
   unsigned hostFunctions = 0;  // That are running.
   std::atomic<int> hostThreadsWaiting = 0;
+  std::atomic<std::uint64_t> unendedBlocks = 0;  // A block that faults never ends.
 };
 
 }  // namespace heddle::check

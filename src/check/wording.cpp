@@ -151,7 +151,8 @@ std::string nameOf(State& state, const Identity& object) {
 std::string describeElement(State& state, const Identity& object, const MemoryUse& use) {
   const auto offset = std::int64_t(use.address - object.base);
   const std::int64_t bytes = elementBytesOf(state, object, use.bytes);
-  if (offset == 0 && object.bytes == use.bytes) return nameOf(state, object);
+  if (offset == 0 && (object.bytes == use.bytes || (use.bytes == 0 && object.bytes <= 8)))
+    return nameOf(state, object);
   if (bytes == 0) return fmt::format("byte {} of {}", offset, nameOf(state, object));
   return fmt::format("element {} of {}", (offset < 0 ? offset - bytes + 1 : offset) / bytes,
                      nameOf(state, object));

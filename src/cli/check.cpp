@@ -42,9 +42,13 @@ std::vector<check::Finding> merge(const std::set<fs::path>& reports) {
 
 // The checker raises SIGURG at its first finding, and uses SIGSEGV for itself.
 Strings debuggerCommand() {
-  return {"gdb", "-q", "--eval-command=handle SIGURG stop print nopass",
-          "--eval-command=handle SIGSEGV nostop noprint pass", "--eval-command=run",
-          "--eval-command=backtrace", "--args"};
+  return {"gdb",
+          "-q",
+          "--eval-command=handle SIGURG stop print nopass",
+          "--eval-command=handle SIGSEGV nostop noprint pass",
+          "--eval-command=run",
+          "--eval-command=backtrace",
+          "--args"};
 }
 
 int check(const Target& target, check::Options options) {

@@ -130,7 +130,7 @@ struct Request {
   bool alignedPointers = false;  // Device addresses among the parameters are aligned to 16.
   std::uint8_t spanLog2 = 32;    // Every allocation is below 2^spanLog2 bytes. At least 32.
   device::Watch watch = device::Watch::Nothing;
-  bool debug = false;  // A debugger is attached, and wants source lines more than speed.
+  bool debug = false;    // A debugger is attached, and wants source lines more than speed.
   std::string cpu;       // HEDDLE_CPU: an LLVM processor name. Empty means this machine's.
   std::string disabled;  // HEDDLE_DISABLE: names of optimisations, separated by commas.
   std::string dump;      // HEDDLE_DUMP: names of stages to print. Bypasses the cache.

@@ -38,8 +38,9 @@ class Compilation {
       : source_(source), job_(request), module_(request.kernel, context_) {
     job_.machine.configure(module_);
     if (!request.debug) return;
-    for (const auto each : {Optimisation::Unroll, Optimisation::SwapAxes, Optimisation::PadRows,
-                            Optimisation::MergeAccesses, Optimisation::CleanUp, Optimisation::Structured}) {
+    for (const auto each :
+         {Optimisation::Unroll, Optimisation::SwapAxes, Optimisation::PadRows,
+          Optimisation::MergeAccesses, Optimisation::CleanUp, Optimisation::Structured}) {
       job_.settings.disable(each);
     }
   }
@@ -57,7 +58,8 @@ class Compilation {
     if (job_.request.debug) describeForDebugger(entry, source_, job_.request);
     finish(Stage::Vectorize);
 
-    const bool hurry = job_.request.debug || countMachineOperations(entry, job_.machine) > kHugeVectorCode;
+    const bool hurry =
+        job_.request.debug || countMachineOperations(entry, job_.machine) > kHugeVectorCode;
     if (job_.allows(Optimisation::CleanUp))
       job_.machine.runPasses(entry, hurry ? kTidyUp : kCleanUp);
     finish(Stage::Optimize);

@@ -48,8 +48,8 @@ Digest CodeCache::keyOf(const ptx::Module& module, const Digest& text,
                             status.st_mtim.tv_nsec, fmt::join(processorIdentity(), ","));
   });
   // The binding stops compiling when a request gains a field that the key would miss.
-  const auto& [kernel, shapeClass, blockDim, translate, hugeGrid, aligned, spanLog2, watch, debug, cpu,
-               disabled, dump] = request;
+  const auto& [kernel, shapeClass, blockDim, translate, hugeGrid, aligned, spanLog2, watch, debug,
+               cpu, disabled, dump] = request;
   return digestOf(fmt::format("{}\n{} {}\n{}\n{} {} {} {} {} {} {} {}\n{}\n{}", identity_,
                               fmt::join(text, ","), module.tag, kernel, int(shapeClass),
                               fmt::join(blockDim, ","), translate, hugeGrid, aligned, spanLog2,

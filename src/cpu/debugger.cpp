@@ -22,7 +22,8 @@ struct JitDescriptor {
   JitEntry* first = nullptr;
 };
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming, misc-use-internal-linkage)
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming,
+// misc-use-internal-linkage)
 extern "C" {
 [[gnu::used]] constinit JitDescriptor __jit_debug_descriptor;
 [[gnu::used, gnu::noinline]] void __jit_debug_register_code() { asm volatile("" ::: "memory"); }
@@ -47,7 +48,8 @@ class ShownObject {
 
   ~ShownObject() {
     const std::lock_guard lock(jitMutex);
-    (entry_.previous != nullptr ? entry_.previous->next : __jit_debug_descriptor.first) = entry_.next;
+    (entry_.previous != nullptr ? entry_.previous->next : __jit_debug_descriptor.first) =
+        entry_.next;
     if (entry_.next != nullptr) entry_.next->previous = entry_.previous;
     announce(JitDescriptor::Unregister);
   }

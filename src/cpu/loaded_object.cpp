@@ -203,7 +203,8 @@ class LoadedObject::Loader {
     for (std::size_t i = 0; i < sections_.size(); ++i) {
       if (!offsets_[i]) continue;
       const auto address = reinterpret_cast<std::uint64_t>(at(*offsets_[i]));
-      std::memcpy(&copy[header_.e_shoff + i * sizeof(Elf64_Shdr) + offsetof(Elf64_Shdr, sh_addr)], &address, sizeof address);
+      std::memcpy(&copy[header_.e_shoff + i * sizeof(Elf64_Shdr) + offsetof(Elf64_Shdr, sh_addr)],
+                  &address, sizeof address);
     }
     return copy;
   }

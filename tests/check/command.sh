@@ -21,7 +21,7 @@ int main(int argc, char** argv) {
 END
 heddle-nvcc -O3 racy.cu -o racy
 
-refuses 'error\[race\]: element 0 of `stage` is read and written with no barrier in between' heddle check racy
+refuses 'error\[race\]: element 32 of `stage` is read and written with no barrier in between' heddle check racy
 refuses '`d_out`, 65 ints allocated at racy.cu:9, is never freed' heddle check racy.cu
 says 'nothing found' heddle check --ignore race,leak racy
 says 'nothing found' heddle check --ignore race@racy.cu:3 --ignore 'leak@*.cu' racy

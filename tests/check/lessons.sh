@@ -5,9 +5,7 @@ for kind in $(heddle explain | cut -d' ' -f1); do
   heddle explain "$kind" >lesson.txt
   sed -n '/^Broken:/,/^Fixed:/s/^  [ >] //p' lesson.txt >broken.cu
   sed -n '/^Fixed:/,$s/^  [ >] //p' lesson.txt >fixed.cu
-  ignored=()
-  [ "$kind" != deadlock ] || ignored=(--ignore leak)
-  refuses "1 finding \\(1 $kind\\)" heddle check "${ignored[@]}" broken.cu
+  refuses "1 finding \\(1 $kind\\)" heddle check broken.cu
   says 'nothing found' heddle check fixed.cu
 done
 refuses 'The kinds are out-of-bounds' heddle explain overflow

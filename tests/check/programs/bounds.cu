@@ -67,7 +67,7 @@ __global__ void heap(int index) {
 }
 
 __global__ void misaligned(char* bytes) {
-  *reinterpret_cast<int*>(bytes + 2) = 1;                     // <- misaligned
+  *reinterpret_cast<int*>(bytes + 2) = 1;                  // <- misaligned
   reinterpret_cast<float4*>(bytes + 8)[1] = {1, 2, 3, 4};  // <- misaligned
 }
 

@@ -20,12 +20,12 @@ __global__ void follow(const Holder* holder) {
 int main() {
   static int host[64];
   Buffer<int> first(16), second(16);
-  cudaMemcpy(host, first, sizeof host, cudaMemcpyDeviceToHost);         // <- bad-copy
-  cudaMemcpy(first + 8, host, 64, cudaMemcpyHostToDevice);              // <- bad-copy
-  cudaMemcpy(first, second, 64, cudaMemcpyHostToDevice);                // <- bad-copy
-  cudaMemcpy(nullptr, host, 64, cudaMemcpyHostToDevice);                // <- bad-copy
-  cudaMemset(first, 0, 65);                                             // <- bad-copy
-  cudaMemcpyToSymbol(table, host, 20);                                  // <- bad-copy
+  cudaMemcpy(host, first, sizeof host, cudaMemcpyDeviceToHost);      // <- bad-copy
+  cudaMemcpy(first + 8, host, 64, cudaMemcpyHostToDevice);           // <- bad-copy
+  cudaMemcpy(first, second, 64, cudaMemcpyHostToDevice);             // <- bad-copy
+  cudaMemcpy(nullptr, host, 64, cudaMemcpyHostToDevice);             // <- bad-copy
+  cudaMemset(first, 0, 65);                                          // <- bad-copy
+  cudaMemcpyToSymbol(table, host, 20);                               // <- bad-copy
   cudaMemcpy2D(first, 32, host, 16, 16, 3, cudaMemcpyHostToDevice);  // <- bad-copy
   cudaMemcpy2D(first, 32, host, 16, 16, 2, cudaMemcpyHostToDevice);
   cudaMemcpy(first, second, 64, cudaMemcpyDefault);

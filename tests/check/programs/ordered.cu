@@ -31,7 +31,8 @@ __global__ void lastBlock(int* partial, unsigned* tickets, int* out) {
   __syncthreads();
   if (!isLast) return;
   int sum = 0;
-  for (int block = 0; block < gridDim.x; ++block) sum += partial[block * blockDim.x + 63 - threadIdx.x];
+  for (int block = 0; block < gridDim.x; ++block)
+    sum += partial[block * blockDim.x + 63 - threadIdx.x];
   out[threadIdx.x] = sum;
   if (threadIdx.x == 0) *tickets = 0;
 }

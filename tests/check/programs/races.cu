@@ -13,7 +13,7 @@ __global__ void neighbourInPlace(int* out) {
 }
 
 __global__ void broadcastThenWrite(int* value, int* out) {
-  out[threadIdx.x] = *value;          // <- race
+  out[threadIdx.x] = *value;         // <- race
   if (threadIdx.x == 0) *value = 7;  // <- race
 }
 
@@ -25,7 +25,7 @@ __global__ void oneSlot(int* out) {
 }
 
 __global__ void bytesOfAWord(unsigned* word) {
-  if (threadIdx.x == 0) *word = 0x01010101;                               // <- race
+  if (threadIdx.x == 0) *word = 0x01010101;                              // <- race
   if (threadIdx.x == 32) reinterpret_cast<unsigned char*>(word)[2] = 9;  // <- race
 }
 

@@ -17,7 +17,9 @@ __global__ void awaitHost(volatile int* flag) {
 cudaStream_t streams[3];
 cudaEvent_t event;
 
-void produceOn(int stream, int* data, int base) { produce<<<kCount / 256, 256, 0, streams[stream]>>>(data, base); }
+void produceOn(int stream, int* data, int base) {
+  produce<<<kCount / 256, 256, 0, streams[stream]>>>(data, base);
+}
 
 void waitsForOneReaderOnly() {
   Buffer<int> data(kCount), first(32), second(32);
