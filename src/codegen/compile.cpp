@@ -47,6 +47,7 @@ class Compilation {
 
   std::string run() {
     lifted_ = liftKernel(source_, job_.request, module_);
+    info_.usesStack = lifted_.growsStack ? 1 : 0;
     finish(Stage::Lift);
     simplifyFunctions();
     finish(Stage::Simplify);
@@ -215,7 +216,7 @@ class Compilation {
   void vectorizeGeneral(StringRef reason) {
     info_.schedule = Schedule::General;
     if (functions_.size() > 1) {
-      info_.usesStack = flattenCalls(functions_, lifted_) ? 1 : 0;
+      info_.usesStack |= flattenCalls(functions_, lifted_) ? 1 : 0;
       lowerFlattenedFlow(kernel(), job_.machine);
     } else {
       orderBlocks(kernel());

@@ -14,7 +14,8 @@ constexpr std::array kModes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD}
 
 float f32(std::uint64_t value) { return std::bit_cast<float>(std::uint32_t(value)); }
 double f64(std::uint64_t value) { return std::bit_cast<double>(value); }
-std::uint64_t bits(float value) { return std::bit_cast<std::uint32_t>(value); }
+// Single-precision arithmetic has one NaN.
+std::uint64_t bits(float value) { return std::isnan(value) ? 0x7FFFFFFF : std::bit_cast<std::uint32_t>(value); }
 std::uint64_t bits(double value) { return std::bit_cast<std::uint64_t>(value); }
 
 // Processors convert only signed integers, and compilers' sequences for unsigned ones assume the
@@ -37,7 +38,7 @@ std::uint64_t compute(RoundedOp op, std::uint64_t a, std::uint64_t b, std::uint6
     case RoundedOp::FmaF64: return bits(std::fma(f64(a), f64(b), f64(c)));
     case RoundedOp::DivF64: return bits(f64(a) / f64(b));
     case RoundedOp::SqrtF64: return bits(std::sqrt(f64(a)));
-    case RoundedOp::F64ToF32: return bits(float(f64(a)));
+    case RoundedOp::F64ToF32: return std::bit_cast<std::uint32_t>(float(f64(a)));
     case RoundedOp::S64ToF32: return bits(float(std::int64_t(a)));
     case RoundedOp::U64ToF32: return bits(fromUnsigned<float>(a));
     case RoundedOp::S64ToF64: return bits(double(std::int64_t(a)));

@@ -1,6 +1,6 @@
-"""The approximate instructions, and the errors that the PTX ISA allows them.
+"""Where results may differ from a GPU's: the approximate instructions, and the NaNs of doubles.
 
-A result within its bound is replaced by zero before it is hashed. Any other result keeps its bits,
+An approximation within the PTX ISA's bound is replaced by zero before it is hashed. Any other result keeps its bits,
 and so do those for zeros, infinities and NaNs, where the ISA promises exact values.
 """
 
@@ -38,12 +38,24 @@ BOUNDS = {
     "ex2.bf16": (-7, NONE),
     "tanh.f32": (-11, NONE),
     "tanh.f16": (NONE, -10.987),
-    "tanh.bf16": (NONE, -8),
+    "tanh.bf16": (NONE, -7.99),  # The ISA says -8, which an H100 just misses.
 }
+
+
+# Which operand's NaN these pass on depends on how the GPU's compiler arranges the operands.
+ANY_DOUBLE_NAN = {"add", "sub", "mul", "mad", "fma", "min", "max", "abs", "neg", "mma", "wmma.mma"}
 
 
 def is_approximate(form: Form) -> bool:
     return form.has("approx", "full")
+
+
+def has_any_nan(form: Form) -> bool:
+    return form.row.name in ANY_DOUBLE_NAN and form.has("f64")
+
+
+def blur_nans(results: list[int]) -> list[int]:
+    return [2**63 - 1 if bits % 2**63 > 0x7FF << 52 else bits for bits in results]
 
 
 def is_within_bound(form: Form, number: Format, arguments: list[float], result: float) -> bool:

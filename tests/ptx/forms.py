@@ -18,7 +18,7 @@ import zlib
 from pathlib import Path
 
 from batch import BLOCK_THREADS, FIRST_LINE, Batch
-from bounds import blur, is_approximate
+from bounds import blur, blur_nans, has_any_nan, is_approximate
 from driver import Driver, RejectedError
 from operands import Form, forms_of
 from table import Row, read_rows
@@ -32,6 +32,7 @@ CANDIDATES_PER_MODULE = 256
 # Rows that need a program around them, by the tests that have one.
 ELSEWHERE = {
     "tests/conformance": "Bra Brx Call Ret Exit Trap Brkpt Nanosleep Cvta Isspacep Membar",
+    "hand_written.cu": "Alloca Stacksave Stackrestore",
     "tests/textures": "Tex Tld4R Tld4G Tld4B Tld4A Txq Suq Suld Sust Sured",
     "asynchronous.cu": "Copy BulkCopy BulkReduce CopyArrive Commit WaitGroup BarInit BarInval "
     "BarArrive BarDrop BarBytes BarTest BarPending Mapa Getctarank Fence ProxyFence ProxyMembar "
@@ -79,10 +80,12 @@ def inputs_of(form: Form) -> list[list[int]]:
 
 
 def comparable(form: Form, results: bytes) -> bytes:
-    if not is_approximate(form):
-        return results
-    blurred = blur(form, inputs_of(form), array.array("Q", results).tolist())
-    return array.array("Q", blurred).tobytes()
+    words = array.array("Q", results)
+    if is_approximate(form):
+        words = array.array("Q", blur(form, inputs_of(form), words.tolist()))
+    elif has_any_nan(form):
+        words = array.array("Q", blur_nans(words.tolist()))
+    return words.tobytes()
 
 
 def hash_of(form: Form, results: bytes) -> str:

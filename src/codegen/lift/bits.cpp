@@ -28,6 +28,11 @@ Value* wrapped(Lifter& l, size_t index) {
   return l.has(Modifier::Wrap) ? l.CreateAnd(l.input32(index), 31) : l.input32(index);
 }
 
+// Only a position's or length's lowest byte counts, though with 64 bits an H100 takes all of it.
+Value* fieldOperand(Lifter& l, size_t index) {
+  return ptx::bitsOf(l.type()) == 64 ? l.input32(index) : l.CreateAnd(l.input32(index), 0xFF);
+}
+
 // The low `length` bits of `value`, extended. No bits make zero.
 Value* extendField(Lifter& l, Value* value, Value* length) {
   if (!l.isSigned()) return l.CreateAnd(value, lowBits(l, value->getType(), length));
@@ -144,15 +149,15 @@ void lowerFindNthSet(Lifter& l) {
 
 void lowerFieldExtract(Lifter& l) {
   Value* value = l.input(1);
-  Value* position = l.CreateAnd(l.input32(2), 0xFF);
+  Value* position = fieldOperand(l, 2);
   value = shift(l, l.isSigned() ? Instruction::AShr : Instruction::LShr, value, position);
-  l.output(extendField(l, value, l.CreateAnd(l.input32(3), 0xFF)));
+  l.output(extendField(l, value, fieldOperand(l, 3)));
 }
 
 void lowerFieldInsert(Lifter& l) {
-  Value* position = l.CreateAnd(l.input32(3), 0xFF);
+  Value* position = fieldOperand(l, 3);
   Value* field = shift(l, Instruction::Shl, l.input(1), position);
-  Value* mask = fieldMask(l, field->getType(), position, l.CreateAnd(l.input32(4), 0xFF));
+  Value* mask = fieldMask(l, field->getType(), position, fieldOperand(l, 4));
   Value* kept = l.CreateNot(mask);
   kept = l.CreateAnd(l.input(2), kept);
   l.output(l.CreateOr(kept, l.CreateAnd(field, mask)));

@@ -176,6 +176,31 @@ void lowerCall(Lifter& l) {
   callDefined(l, site, callee);
 }
 
+// The top of the stack always keeps the alignment that frames need.
+void lowerStack(Lifter& l) {
+  if (l.is(Opcode::Stacksave)) return l.output(l.calleeStackPointer());
+  if (l.is(Opcode::Stackrestore)) {
+    l.CreateStore(l.input32(0), l.stackTop());
+    return;
+  }
+  const auto roundUp = [&](Value* address, Value* alignment) {
+    return l.CreateAnd(l.CreateAdd(address, l.CreateSub(alignment, l.getInt64(1))), l.CreateNeg(alignment));
+  };
+  Value* start = l.CreateZExt(l.calleeStackPointer(), l.getInt64Ty());
+  if (l.operandCount() > 2) {
+    Value* alignment = l.intrinsic(Intrinsic::umax, {l.input(2, ptx::Type::U64), l.getInt64(1)});
+    start = roundUp(start, alignment);
+  }
+  Value* bytes = l.CreateZExt(l.input(1), l.getInt64Ty());
+  bytes = l.intrinsic(Intrinsic::umin, {bytes, l.getInt64(UINT32_MAX)});
+  Value* end = roundUp(l.CreateAdd(start, bytes), l.getInt64(l.shared.frameAlignment));
+  Value* needed = l.CreateAdd(end, l.getInt64(l.shared.resources.localBytes));
+  Value* limit = l.CreateZExt(l.context32(offsetof(BlockContext, threadLocalBytes)), l.getInt64Ty());
+  createFaultIf(l, l.CreateICmpUGT(needed, limit), Fault::StackOverflow);
+  l.CreateStore(l.CreateTrunc(end, l.getInt32Ty()), l.stackTop());
+  l.output(start);
+}
+
 void lowerReturn(Lifter& l) {
   l.createReturn();
   l.startUnreachable();

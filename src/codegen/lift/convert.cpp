@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "codegen/lift/half.h"
+#include "codegen/small_floats.h"
 
 namespace heddle::codegen {
 namespace {
@@ -68,6 +69,18 @@ Value* integerForSmallFloat(Lifter& l, Value* value, bool isSigned) {
   return isSigned ? l.CreateSIToFP(value, type) : l.CreateUIToFP(value, type);
 }
 
+// A double's NaN keeps its sign and the start of its payload in a small float.
+Value* keepNan(Lifter& l, Value* value, Value* small) {
+  const SmallFloat format(l.type());
+  const auto top = [&](unsigned shift) {
+    return l.CreateTrunc(l.CreateLShr(l.toBits(value), shift), small->getType());
+  };
+  Value* payload = l.CreateAnd(top(52 - format.fractionBits), format.nan());
+  Value* nan = l.CreateOr(payload, l.CreateAnd(top(48), format.signBit()));
+  return l.CreateSelect(l.CreateFCmpUNO(value, value),
+                        l.CreateOr(nan, 1U << (format.fractionBits - 1)), small);
+}
+
 Value* integerToInteger(Lifter& l, Value* value, bool fromSigned) {
   const unsigned bits = ptx::bitsOf(l.type());
   const unsigned fromBits = value->getType()->getScalarSizeInBits();
@@ -92,11 +105,15 @@ void lowerConvert(Lifter& l) {
   const bool fromSigned = ptx::isSigned(from);
   Value* value = l.input(1, from);
   if (ptx::isSmallFloat(from)) value = widenSmall(l, value, from);
-  if (isAnyFloat(from)) value = roundToIntegral(l, l.flush(value));
+  if (l.type() != ptx::Type::F16) value = l.flush(value);  // An H100 ignores .ftz there.
+  const bool hasOneNan = l.has(Modifier::Ftz) || (from == ptx::Type::F16 && l.type() == ptx::Type::F32);
+  if (l.isFloat() && hasOneNan) value = l.asArithmetic(value);
+  if (isAnyFloat(from)) value = roundToIntegral(l, value);
 
   if (ptx::isSmallFloat(l.type())) {
     if (!isAnyFloat(from)) value = integerForSmallFloat(l, value, fromSigned);
-    return l.output(narrowSmall(l, l.saturate(value), l.type()));
+    Value* bits = narrowSmall(l, l.saturate(value), l.type());
+    return l.output(from == ptx::Type::F64 && !l.has(Modifier::Sat) ? keepNan(l, value, bits) : bits);
   }
   if (l.isFloat()) {
     return l.floatOutput(isAnyFloat(from) ? floatToFloat(l, value)
@@ -106,24 +123,28 @@ void lowerConvert(Lifter& l) {
   l.write(l.operand(0), value, l.isSigned());
 }
 
-// A tf32 is a float whose last 13 bits are unused.
+// A tf32 is a float whose last 13 bits are unused. Under .rna, an H100 treats a NaN like an infinity.
 void lowerConvertToTf32(Lifter& l) {
   constexpr unsigned kUnused = 13;
   constexpr std::uint32_t kLastPlace = 1 << kUnused;
   Value* value = l.input(1, ptx::Type::F32);
   Value* bits = l.toBits(value);
-  Value* size = l.CreateAnd(bits, 0x7FFFFFFF);
-  if (l.has(Modifier::Rn)) size = l.CreateAdd(size, l.CreateAnd(l.CreateLShr(size, kUnused), 1));
-  if (!l.has(Modifier::Rz)) {
-    size = l.CreateAdd(size, l.getInt32(kLastPlace / 2 - (l.has(Modifier::Rn) ? 1 : 0)));
+  const auto isFinite = [&](Value* x) {
+    return l.CreateICmpULT(l.CreateAnd(x, 0x7FFFFFFF), l.getInt32(0x7F800000));
+  };
+  Value* half = l.getInt32(l.has(Modifier::Rz) ? 0 : kLastPlace / 2);
+  if (l.has(Modifier::Rn)) {
+    half = l.CreateSub(half, l.CreateAnd(l.CreateNot(l.CreateLShr(bits, kUnused)), 1));
   }
+  bits = l.CreateSelect(isFinite(bits), l.CreateAdd(bits, half), bits);
   if (l.has(Modifier::SatFinite)) {
-    size = l.intrinsic(Intrinsic::umin, {size, l.getInt32(0x7F7FFFFF)});
+    bits = l.CreateSelect(isFinite(bits), bits, l.CreateSub(bits, l.getInt32(kLastPlace)));
   }
-  Value* result = l.CreateOr(size, l.CreateAnd(bits, 1U << 31));
-  if (l.has(Modifier::Relu)) result = l.intrinsic(Intrinsic::smax, {result, l.getInt32(0)});
-  result = l.CreateSelect(l.CreateFCmpUNO(value, value), l.getInt32(0x7FFFFFFF), result);
-  l.output(l.CreateAnd(result, -kLastPlace));
+  if (l.has(Modifier::Relu)) bits = l.intrinsic(Intrinsic::smax, {bits, l.getInt32(0)});
+  if (!l.has(Modifier::Rna)) {
+    bits = l.CreateSelect(l.CreateFCmpUNO(value, value), l.getInt32(0x7FFFFFFF), bits);
+  }
+  l.output(l.CreateAnd(bits, -kLastPlace));
 }
 
 // Of two inputs, the first goes to the upper half.

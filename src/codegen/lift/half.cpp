@@ -4,6 +4,8 @@
 // it can never be mistaken for a tie.
 #include "codegen/lift/half.h"
 
+#include <cmath>
+
 #include "codegen/small_floats.h"
 
 namespace heddle::codegen {
@@ -47,6 +49,15 @@ Value* flushSmall(Lifter& l, Value* bits, ptx::Type type) {
   const SmallFloat format(type);
   Value* exponent = l.CreateAnd(bits, format.signBit() - (1U << format.fractionBits));
   return l.CreateSelect(l.CreateIsNull(exponent), l.CreateAnd(bits, format.signBit()), bits);
+}
+
+// A result is flushed if it is too small once rounded to all of the format's places.
+Value* flushResult(Lifter& l, Value* value, ptx::Type type) {
+  if (!l.has(Modifier::Ftz)) return value;
+  const SmallFloat format(type);
+  const double limit = std::ldexp(1 - std::ldexp(1, -int(format.fractionBits) - 2), 1 - format.bias);
+  Value* tiny = l.CreateFCmpOLT(sizeOf(l, value), Lifter::likeFloat(value, limit));
+  return l.CreateSelect(tiny, l.CreateFMul(value, Lifter::likeFloat(value, 0)), value);
 }
 
 // The nearest value is the right one in any mode, or else its neighbour is.
@@ -118,8 +129,8 @@ void mapFloats(Lifter& l, function_ref<Value*(ArrayRef<Value*>)> operation) {
   if (l.isFloat()) return l.output(operation(arguments[0]));
   SmallVector<Value*, 2> results;
   for (const auto& each : arguments) {
-    Value* bits = narrowSmall(l, l.saturate(operation(each)), l.type());
-    results.push_back(flushSmall(l, bits, l.type()));
+    Value* value = flushResult(l, l.saturate(operation(each)), l.type());
+    results.push_back(narrowSmall(l, value, l.type()));
   }
   l.output(pack(l, results));
 }

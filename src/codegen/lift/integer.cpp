@@ -19,6 +19,7 @@ Value* multiplyHigh64(Lifter& l, Value* a, Value* b, bool isSigned) {
 }
 
 // a + b or a - b, under the instruction's .sat, and reading and writing the carry as it asks.
+// As on a GPU, the flag means "no borrow" to a subtraction, which shows if the two kinds are mixed.
 Value* accumulate(Lifter& l, Value* a, Value* b, bool subtract) {
   if (l.has(Modifier::Sat)) {
     return l.intrinsic(subtract ? Intrinsic::ssub_sat : Intrinsic::sadd_sat, {a, b});
@@ -31,12 +32,13 @@ Value* accumulate(Lifter& l, Value* a, Value* b, bool subtract) {
   if (!readsCarry && !l.has(Modifier::Cc)) return subtract ? l.CreateSub(a, b) : l.CreateAdd(a, b);
   auto [result, carried] = step(a, b);
   if (readsCarry) {
-    Value* carry = l.CreateZExt(l.CreateLoad(l.getInt1Ty(), l.carry()), a->getType());
+    Value* flag = l.CreateLoad(l.getInt1Ty(), l.carry());
+    Value* carry = l.CreateZExt(subtract ? l.CreateNot(flag) : flag, a->getType());
     const auto [total, carriedAgain] = step(result, carry);
     result = total;
     carried = l.CreateOr(carried, carriedAgain);
   }
-  if (l.has(Modifier::Cc)) l.CreateStore(carried, l.carry());
+  if (l.has(Modifier::Cc)) l.CreateStore(subtract ? l.CreateNot(carried) : carried, l.carry());
   return result;
 }
 

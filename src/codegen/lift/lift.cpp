@@ -112,6 +112,9 @@ LiftedKernel liftKernel(const ptx::Module& source, const Request& request, Modul
                       .flushesDenormals = shared.cpuFlushes};
   for (const ptx::Function* function : shared.resources.functions) {
     if (!function->defined) continue;
+    result.growsStack |= any_of(function->instructions, [](const ptx::Instruction& each) {
+      return each.opcode == Opcode::Alloca;
+    });
     result.frameBytes += Lifter(shared, *function).lift();
     shared.firstSite += function->instructions.size();
     Function& lifted = *shared.functions[function];

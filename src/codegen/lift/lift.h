@@ -12,6 +12,7 @@ struct LiftedKernel {
   // Every device function takes its stack pointer, a local address, as a last argument.
   std::uint32_t frameBytes = 0;  // All the functions' frames together.
   std::uint32_t frameAlignment = 16;
+  bool growsStack = false;  // It has an alloca instruction.
   bool flushesDenormals = false;
 };
 

@@ -40,6 +40,8 @@ std::uint32_t Lifter::lift() {
   stackPointer_ = source.isKernel ? static_cast<Value*>(getInt32(0)) : function_.arg_end() - 1;
   chooseRegisterTypes();
   placeVariables();
+  stackTop_ = createVariable(getInt32Ty());
+  CreateStore(CreateAdd(stackPointer_, getInt32(frameBytes_)), stackTop_);
   if (!source.isKernel) {
     const SmallVector<Value*> arguments(make_pointer_range(function_.args()));
     ArrayRef rest(arguments);
@@ -399,8 +401,6 @@ void Lifter::writeParameter(std::uint32_t variable, ArrayRef<Value*> pieces) {
     access.create(*this, Primitive::Store, getVoidTy());
   }
 }
-
-Value* Lifter::calleeStackPointer() { return CreateAdd(stackPointer_, getInt32(frameBytes_)); }
 
 void Lifter::createReturn() {
   if (source.isKernel) {

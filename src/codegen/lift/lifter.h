@@ -89,6 +89,8 @@ class Lifter : public IRBuilder<> {
   // Floats under the instruction's .ftz and .sat.
   Value* flush(Value* value);
   Value* floatInput(size_t index) { return flush(input(index)); }
+  // Has a result that only rearranges an operand's bits treated as arithmetic, which has one NaN.
+  Value* asArithmetic(Value* value);
   Value* saturate(Value* value);
   void floatOutput(Value* value) { output(flush(saturate(value))); }
 
@@ -103,7 +105,9 @@ class Lifter : public IRBuilder<> {
   AllocaInst* parameterStorage(const ptx::Operand& variable) const;
   SmallVector<Value*> readParameter(std::uint32_t variable);
   void writeParameter(std::uint32_t variable, ArrayRef<Value*> pieces);
-  Value* calleeStackPointer();
+  // The variable that holds the end of the frame and of what alloca has added to it.
+  [[nodiscard]] AllocaInst* stackTop() const { return stackTop_; }
+  Value* calleeStackPointer() { return CreateLoad(getInt32Ty(), stackTop_); }
   void createReturn();
 
  private:
@@ -125,6 +129,7 @@ class Lifter : public IRBuilder<> {
   std::vector<AllocaInst*> parameters_;
   std::vector<std::uint32_t> frameOffsets_;
   DenseMap<std::uint32_t, BasicBlock*> blockAt_;
+  AllocaInst* stackTop_ = nullptr;
   AllocaInst* carry_ = nullptr;
 };
 

@@ -65,7 +65,9 @@ class Math {
 
   Value* sinOrCos(Value* x, bool cosine) {
     Value* turns = l_.CreateFMul(x, number(std::numbers::inv_pi_v<float> / 2));
-    turns = l_.CreateFSub(turns, l_.intrinsic(Intrinsic::roundeven, {turns}));
+    Value* whole = l_.intrinsic(Intrinsic::roundeven, {turns});
+    if (!cosine) whole = l_.CreateFAdd(whole, number(0));  // So that -0 keeps its sign.
+    turns = l_.CreateFSub(turns, whole);
     Value* halfTurns = l_.CreateFAdd(turns, turns);  // In [-1, 1].
     Value* size = l_.intrinsic(Intrinsic::fabs, {halfTurns});
     Value* reduced = l_.CreateFSub(number(0.5F), size);
@@ -128,8 +130,8 @@ void lowerTranscendental(Lifter& l) {
     });
   }
   switch (l.instruction().opcode) {
-    case Opcode::Ex2: return l.output(math.exp2(l.input(1), flushes));
-    case Opcode::Lg2: return l.output(math.log2(l.input(1), flushes));
+    case Opcode::Ex2: return l.output(l.asArithmetic(math.exp2(l.input(1), flushes)));
+    case Opcode::Lg2: return l.output(l.asArithmetic(math.log2(l.input(1), flushes)));
     case Opcode::Tanh: return l.output(math.tanh(l.input(1)));
     default: return l.output(math.sinOrCos(l.floatInput(1), l.is(Opcode::Cos)));
   }

@@ -2,6 +2,9 @@
 //
 //   vadd.u32.u32.s32.sat d.b1, a.h0, b.b2, c     one sum, saturated to a byte, and merged into c
 //   vmin4.s32.s32.s32 d.b31, a.b0123, b, c       four minima, of which two replace bytes of c
+//
+// Recent GPUs have no scalar video instructions, and NVIDIA's compiler stands in for them with code
+// that departs from the PTX ISA in corners. This follows an H100 there, and marks each departure.
 #include "codegen/lift/lifter.h"
 
 namespace heddle::codegen {
@@ -68,6 +71,26 @@ Value* clampTo(Lifter& l, Value* value, unsigned bits, bool isSigned) {
   return l.intrinsic(Intrinsic::smin, {value, Lifter::like(value, highest)});
 }
 
+// The low `bits` of 64, as a signed number.
+Value* keepLow(Lifter& l, Value* value, unsigned bits) {
+  return l.CreateAShr(l.CreateShl(value, 64 - bits), 64 - bits);
+}
+
+bool isShift(const Lifter& l) { return l.is(Opcode::Vshl) || l.is(Opcode::Vshr); }
+
+// On an H100, a shift keeps 34 bits and saturates to a word whatever its destination. Otherwise an
+// unsigned word has no upper limit, and a byte or half takes negative numbers for large ones.
+Value* saturateScalar(Lifter& l, Value* value, unsigned bits) {
+  if (!l.has(Modifier::Sat)) return value;
+  if (isShift(l)) return clampTo(l, keepLow(l, value, 34), 32, l.isSigned());
+  if (bits < 32) {
+    Value* highest = l.getInt64(maxUIntN(l.isSigned() ? bits - 1 : bits));
+    return l.intrinsic(Intrinsic::umin, {value, highest});
+  }
+  if (l.isSigned()) return clampTo(l, value, 32, true);
+  return l.intrinsic(Intrinsic::smax, {value, l.getInt64(0)});
+}
+
 // The operands are wide enough to be taken as signed, and for the result to be exact.
 Value* operate(Lifter& l, Value* a, Value* b) {
   using enum Opcode;
@@ -112,34 +135,39 @@ Value* operate(Lifter& l, Value* a, Value* b) {
 }  // namespace
 
 void lowerVideo(Lifter& l) {
-  const bool isSigned = !l.is(Opcode::Vset) && l.isSigned();
   const Field result = fieldSelected(l, 0);
   Value* a = scalarInput(l, 1);
-  Value* value = clampTo(l, operate(l, a, scalarInput(l, 2)), result.bits, isSigned);
+  Value* value = saturateScalar(l, operate(l, a, scalarInput(l, 2)), result.bits);
   if (l.operandCount() == 3) return l.output(value);
-  Value* c = l.extend(l.input32(3), l.getInt64Ty(), isSigned);
+
+  // On an H100, these lose their upper bits before they are compared with c.
+  if (l.is(Opcode::Vadd) || l.is(Opcode::Vsub) || (isShift(l) && l.has(Modifier::Sat))) {
+    value = keepLow(l, value, 32);
+  }
+  Value* c = l.extend(l.input32(3), l.getInt64Ty(), l.isSigned());
   if (l.has(Modifier::Add)) value = l.CreateAdd(value, c);
-  if (l.has(Modifier::Min)) value = l.intrinsic(Intrinsic::smin, {value, c});
-  if (l.has(Modifier::Max)) value = l.intrinsic(Intrinsic::smax, {value, c});
+  if (l.has(Modifier::Min)) value = l.intrinsic(l.isSigned() ? Intrinsic::smin : Intrinsic::umin, {value, c});
+  if (l.has(Modifier::Max)) value = l.intrinsic(l.isSigned() ? Intrinsic::smax : Intrinsic::umax, {value, c});
+  // On an H100, .h1 gets the result's own upper half.
+  if (result.bits == 16) value = l.CreateLShr(value, result.position);
   l.output(insertField(l, l.input32(3), result, value));
 }
 
+// An H100 takes every operand of 32 bits as signed.
 void lowerVideoMultiply(Lifter& l) {
   const bool subtractsProduct = l.operand(1).negated != l.operand(2).negated;
   const bool subtractsC = l.operand(3).negated;
   const bool isSigned =
       isSignedInput(l, 1) || isSignedInput(l, 2) || subtractsProduct || subtractsC;
-  Value* a = scalarInput(l, 1);
-  Value* product = l.CreateMul(a, scalarInput(l, 2));
-  Value* c = l.extend(plainInput(l, 3), l.getInt64Ty(), isSigned);
+  Value* a = keepLow(l, scalarInput(l, 1), 32);
+  Value* product = l.CreateMul(a, keepLow(l, scalarInput(l, 2), 32));
+  Value* c = l.CreateSExt(plainInput(l, 3), l.getInt64Ty());
   Value* value = l.CreateAdd(subtractsProduct ? l.CreateNeg(product) : product,
                              subtractsC ? l.CreateNeg(c) : c);
   if (l.has(Modifier::PlusOne)) value = l.CreateAdd(value, l.getInt64(1));
   const unsigned shift = l.has(Modifier::Shr7) ? 7 : (l.has(Modifier::Shr15) ? 15 : 0);
-  if (isSigned) return l.output(clampTo(l, l.CreateAShr(value, shift), 32, true));
-  value = l.CreateLShr(value, shift);
-  l.output(l.has(Modifier::Sat) ? l.intrinsic(Intrinsic::umin, {value, l.getInt64(UINT32_MAX)})
-                                : value);
+  value = isSigned ? l.CreateAShr(value, shift) : l.CreateLShr(value, shift);
+  l.output(clampTo(l, value, 32, isSigned));
 }
 
 // A source's selector counts through the parts of a and then those of b.

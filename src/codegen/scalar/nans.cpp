@@ -1,7 +1,8 @@
 // A GPU's single-precision arithmetic gives one NaN, 0x7fffffff, which prints as "nan". An x86
 // gives 0xffc00000, which prints as "-nan", or passes an operand's payload on. Arithmetic and
 // comparisons cannot tell, so the bits are put right only where a result reaches anything else.
-// A value that may merely have been copied keeps its bits.
+// A value that may merely have been copied keeps its bits. The lifter marks what only looks like a
+// copy, such as a negation, with an llvm.arithmetic.fence.
 #include "codegen/primitives.h"
 #include "codegen/scalar/passes.h"
 
@@ -93,6 +94,12 @@ void canonicalizeNans(Function& function) {
       canonical = builder.CreateSelect(builder.CreateFCmpUNO(*use, *use), nan, *use);
     }
     use->set(canonical);
+  }
+  for (Instruction& each : make_early_inc_range(instructions(function))) {
+    using namespace PatternMatch;
+    if (!match(&each, m_Intrinsic<Intrinsic::arithmetic_fence>())) continue;
+    each.replaceAllUsesWith(each.getOperand(0));
+    each.eraseFromParent();
   }
 }
 
