@@ -28,6 +28,7 @@
 #include "compiler/frontend.h"
 #include "compiler/local_arrays.h"
 #include "compiler/name_expressions.h"
+#include "compiler/product_loops.h"
 #include "ptx/container.h"
 
 namespace heddle::compiler {
@@ -107,6 +108,7 @@ class Backend {
     callbacks.registerShouldRunOptionalPassCallback(isWorthRunning);
     llvm::PassBuilder builder(machine_.get(), tuning, std::nullopt, &callbacks);
     if (unrollsOverLocalArrays_) addLocalArrayUnrolling(builder);
+    addProductLoopLimit(builder);
     functions.registerPass([&] { return llvm::TargetLibraryAnalysis(libraries_); });
     builder.registerModuleAnalyses(modules);
     builder.registerCGSCCAnalyses(cycles);

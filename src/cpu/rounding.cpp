@@ -15,7 +15,9 @@ constexpr std::array kModes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD}
 float f32(std::uint64_t value) { return std::bit_cast<float>(std::uint32_t(value)); }
 double f64(std::uint64_t value) { return std::bit_cast<double>(value); }
 // Single-precision arithmetic has one NaN.
-std::uint64_t bits(float value) { return std::isnan(value) ? 0x7FFFFFFF : std::bit_cast<std::uint32_t>(value); }
+std::uint64_t bits(float value) {
+  return std::isnan(value) ? 0x7FFFFFFF : std::bit_cast<std::uint32_t>(value);
+}
 std::uint64_t bits(double value) { return std::bit_cast<std::uint64_t>(value); }
 
 // Processors convert only signed integers, and compilers' sequences for unsigned ones assume the

@@ -43,7 +43,7 @@ BOUNDS = {
 
 
 # Which operand's NaN these pass on depends on how the GPU's compiler arranges the operands.
-ANY_DOUBLE_NAN = {"add", "sub", "mul", "mad", "fma", "min", "max", "abs", "neg", "mma", "wmma.mma"}
+ANY_DOUBLE_NAN = {"atom", "red", "add", "sub", "mul", "mad", "fma", "min", "max", "abs", "neg", "mma", "wmma.mma"}
 
 
 def is_approximate(form: Form) -> bool:

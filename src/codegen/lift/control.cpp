@@ -184,7 +184,8 @@ void lowerStack(Lifter& l) {
     return;
   }
   const auto roundUp = [&](Value* address, Value* alignment) {
-    return l.CreateAnd(l.CreateAdd(address, l.CreateSub(alignment, l.getInt64(1))), l.CreateNeg(alignment));
+    return l.CreateAnd(l.CreateAdd(address, l.CreateSub(alignment, l.getInt64(1))),
+                       l.CreateNeg(alignment));
   };
   Value* start = l.CreateZExt(l.calleeStackPointer(), l.getInt64Ty());
   if (l.operandCount() > 2) {
@@ -195,7 +196,8 @@ void lowerStack(Lifter& l) {
   bytes = l.intrinsic(Intrinsic::umin, {bytes, l.getInt64(UINT32_MAX)});
   Value* end = roundUp(l.CreateAdd(start, bytes), l.getInt64(l.shared.frameAlignment));
   Value* needed = l.CreateAdd(end, l.getInt64(l.shared.resources.localBytes));
-  Value* limit = l.CreateZExt(l.context32(offsetof(BlockContext, threadLocalBytes)), l.getInt64Ty());
+  Value* limit =
+      l.CreateZExt(l.context32(offsetof(BlockContext, threadLocalBytes)), l.getInt64Ty());
   createFaultIf(l, l.CreateICmpUGT(needed, limit), Fault::StackOverflow);
   l.CreateStore(l.CreateTrunc(end, l.getInt32Ty()), l.stackTop());
   l.output(start);

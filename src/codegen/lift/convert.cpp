@@ -106,14 +106,16 @@ void lowerConvert(Lifter& l) {
   Value* value = l.input(1, from);
   if (ptx::isSmallFloat(from)) value = widenSmall(l, value, from);
   if (l.type() != ptx::Type::F16) value = l.flush(value);  // An H100 ignores .ftz there.
-  const bool hasOneNan = l.has(Modifier::Ftz) || (from == ptx::Type::F16 && l.type() == ptx::Type::F32);
+  const bool hasOneNan =
+      l.has(Modifier::Ftz) || (from == ptx::Type::F16 && l.type() == ptx::Type::F32);
   if (l.isFloat() && hasOneNan) value = l.asArithmetic(value);
   if (isAnyFloat(from)) value = roundToIntegral(l, value);
 
   if (ptx::isSmallFloat(l.type())) {
     if (!isAnyFloat(from)) value = integerForSmallFloat(l, value, fromSigned);
     Value* bits = narrowSmall(l, l.saturate(value), l.type());
-    return l.output(from == ptx::Type::F64 && !l.has(Modifier::Sat) ? keepNan(l, value, bits) : bits);
+    return l.output(from == ptx::Type::F64 && !l.has(Modifier::Sat) ? keepNan(l, value, bits)
+                                                                    : bits);
   }
   if (l.isFloat()) {
     return l.floatOutput(isAnyFloat(from) ? floatToFloat(l, value)
@@ -123,7 +125,8 @@ void lowerConvert(Lifter& l) {
   l.write(l.operand(0), value, l.isSigned());
 }
 
-// A tf32 is a float whose last 13 bits are unused. Under .rna, an H100 treats a NaN like an infinity.
+// A tf32 is a float whose last 13 bits are unused. Under .rna, an H100 treats a NaN like an
+// infinity.
 void lowerConvertToTf32(Lifter& l) {
   constexpr unsigned kUnused = 13;
   constexpr std::uint32_t kLastPlace = 1 << kUnused;

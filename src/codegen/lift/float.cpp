@@ -98,7 +98,8 @@ void lowerFloatArithmetic(Lifter& l) {
 
 void lowerFloatAbsNeg(Lifter& l) {
   Value* value = l.floatInput(1);
-  l.output(l.asArithmetic(l.is(Opcode::Neg) ? l.CreateFNeg(value) : l.intrinsic(Intrinsic::fabs, {value})));
+  l.output(l.asArithmetic(l.is(Opcode::Neg) ? l.CreateFNeg(value)
+                                            : l.intrinsic(Intrinsic::fabs, {value})));
 }
 
 void lowerFloatMinMax(Lifter& l) {
@@ -117,7 +118,8 @@ void lowerFloatMinMax(Lifter& l) {
 
 // The approximate forms are given their correctly rounded values, which cost a CPU no more.
 void lowerRootOrReciprocal(Lifter& l) {
-  const bool isCoarse = l.has(Modifier::Approx) && l.has(Modifier::Ftz) && l.type() == ptx::Type::F64;
+  const bool isCoarse =
+      l.has(Modifier::Approx) && l.has(Modifier::Ftz) && l.type() == ptx::Type::F64;
   Value* value = isCoarse ? upperWord(l, l.input(1)) : l.floatInput(1);
   if (!l.is(Opcode::Rcp)) value = compute(l, RoundedOp::SqrtF32, {value});
   if (!l.is(Opcode::Sqrt))

@@ -55,7 +55,8 @@ Value* flushSmall(Lifter& l, Value* bits, ptx::Type type) {
 Value* flushResult(Lifter& l, Value* value, ptx::Type type) {
   if (!l.has(Modifier::Ftz)) return value;
   const SmallFloat format(type);
-  const double limit = std::ldexp(1 - std::ldexp(1, -int(format.fractionBits) - 2), 1 - format.bias);
+  const double limit =
+      std::ldexp(1 - std::ldexp(1, -int(format.fractionBits) - 2), 1 - format.bias);
   Value* tiny = l.CreateFCmpOLT(sizeOf(l, value), Lifter::likeFloat(value, limit));
   return l.CreateSelect(tiny, l.CreateFMul(value, Lifter::likeFloat(value, 0)), value);
 }

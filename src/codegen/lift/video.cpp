@@ -146,8 +146,10 @@ void lowerVideo(Lifter& l) {
   }
   Value* c = l.extend(l.input32(3), l.getInt64Ty(), l.isSigned());
   if (l.has(Modifier::Add)) value = l.CreateAdd(value, c);
-  if (l.has(Modifier::Min)) value = l.intrinsic(l.isSigned() ? Intrinsic::smin : Intrinsic::umin, {value, c});
-  if (l.has(Modifier::Max)) value = l.intrinsic(l.isSigned() ? Intrinsic::smax : Intrinsic::umax, {value, c});
+  if (l.has(Modifier::Min))
+    value = l.intrinsic(l.isSigned() ? Intrinsic::smin : Intrinsic::umin, {value, c});
+  if (l.has(Modifier::Max))
+    value = l.intrinsic(l.isSigned() ? Intrinsic::smax : Intrinsic::umax, {value, c});
   // On an H100, .h1 gets the result's own upper half.
   if (result.bits == 16) value = l.CreateLShr(value, result.position);
   l.output(insertField(l, l.input32(3), result, value));
