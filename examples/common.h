@@ -1,15 +1,14 @@
-// What the examples share: reading and writing pictures with stb, and stopping on an error.
+// What the picture examples share: reading and writing pictures with stb.
 #pragma once
-
-#include <cuda_runtime.h>
 
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <string>
 #include <vector>
+
+#include "errors.h"
 
 // Only host code reads files, so the device pass can skip stb's implementation.
 #ifndef __CUDA_ARCH__
@@ -21,16 +20,6 @@
 #define STBI_FAILURE_USERMSG
 #include <stb/stb_image.h>
 #include <stb/stb_image_write.h>
-
-[[noreturn]] inline void fail(const std::string& message) {
-  std::fprintf(stderr, "error: %s\n", message.c_str());
-  std::exit(1);
-}
-
-inline void check(cudaError_t error, const char* call) {
-  if (error != cudaSuccess) fail(std::string(call) + ": " + cudaGetErrorString(error));
-}
-#define CHECK(call) check(call, #call)
 
 inline std::string deviceName() {
   int device;

@@ -19,3 +19,14 @@ foreach(variant IN ITEMS cpu gpu)
     LABELS ${variant}
     SKIP_RETURN_CODE 77)
 endforeach()
+
+# The textbook's programs check themselves. A first line "// nvcc: FLAGS" gives their flags. The one
+# that needs MPI is in tests/embedding.
+file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/textbook/*.cu)
+list(FILTER sources EXCLUDE REGEX "/halo_exchange.cu$")
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  file(STRINGS ${source} flags LIMIT_COUNT 1 REGEX "^// nvcc:")
+  string(REPLACE "// nvcc: " "" flags "${flags}")
+  heddle_program_test(${source} NAME textbook_${name} FLAGS ${flags})
+endforeach()
