@@ -16,6 +16,9 @@ fail() {
   exit 1
 }
 
+# Usage: needs PROGRAM...    Skips the rest of the test unless all are installed.
+needs() { hash "$@" || exit 77; }
+
 # Usage: prints TEXT COMMAND...    The command succeeds, and its output is exactly the text.
 prints() {
   local output

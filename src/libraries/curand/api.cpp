@@ -108,7 +108,7 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
 
 curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned long long offset) {
   return withGenerator(__func__, generator, [&](Generator& found) {
-    found.set(&Options::offset, offset, HEDDLE_FORWARD(curandSetGeneratorOffset, offset));
+    found.setOffset(offset, HEDDLE_FORWARD(curandSetGeneratorOffset, offset));
   });
 }
 

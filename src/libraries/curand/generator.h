@@ -32,12 +32,16 @@ class Generator : public std::enable_shared_from_this<Generator> {
 
   void setStream(cudaStream_t stream) { stream_ = stream; }
 
-  // The offset moves on as numbers are made, and only setting it goes back. So setting a seed a
-  // second time does not repeat its numbers.
+  // A change takes effect at the offset that the generator has reached.
   template <class T>
   void set(T Options::* option, T value, const Forward& forward) {
     callNvidia(forward);
     if (std::exchange(options_.*option, value) != value) sequence_.reset();
+  }
+
+  void setOffset(unsigned long long offset, const Forward& forward) {
+    set(&Options::offset, offset, forward);
+    sequence_.reset();
   }
 
   void generate(const char* routine, const Request& request, void* output, const Forward& forward);
