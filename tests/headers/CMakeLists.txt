@@ -4,6 +4,7 @@ heddle_program_test(habits.cu FLAGS -std=c++11 -DN=1 -DM=1 -DK=1 -Dn=1 -Da=1 -Db
 heddle_program_test(host_compiler.c CPU_ONLY)
 heddle_program_test(memory_access.cu)
 heddle_program_test(nvfunctional.cu)
+heddle_program_test(optional_headers.cu FLAGS -std=c++11 -G -DN=1 -DM=1 -DK=1 -Dn=1 -Dmask=1)
 heddle_program_test(ordered_atomics.cu)
 heddle_program_test(overloads.cu)
 heddle_program_test(packed_choices.cu)

@@ -105,5 +105,13 @@ __HEDDLE_DEVICE auto invoke_one_broadcast(const _Group& __group, _Function&& __f
   return __builtin_bit_cast(_Result, __exact);
 }
 
+// CUDA 11 had tiles of several warps here.
+namespace experimental {
+template <unsigned _ExchangedBytes = 8, unsigned _MaxBlockSize = 1024>
+using block_tile_memory = __v1::block_tile_memory<_MaxBlockSize>;
+using __v1::this_thread_block;
+using __v1::tiled_partition;
+}  // namespace experimental
+
 }  // namespace __v1
 }  // namespace cooperative_groups
