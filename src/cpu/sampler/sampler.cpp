@@ -305,7 +305,8 @@ class Chunk {
     Texel z = {point.layer + point.face, ~Ints{}};
     if (isVolume()) {
       const Span deep = spanAlong(2);
-      weight = (weight * (slice == 0 ? 256 - deep.fraction : deep.fraction) + 128) >> 8;
+      const Ints nearer = (weight * (256 - deep.fraction) + 128) >> 8;
+      weight = slice == 0 ? nearer : weight - nearer;
       if (slice != 0) counts &= deep.fraction > 0;
       z = texelAt(2, deep.first + slice);
     }
