@@ -61,19 +61,22 @@ std::uint32_t truncateToHalf(float value) {
   return sign | std::min(((bits & 0x7FFFFFFF) >> 13) - (112 << 10), 0x7BFFU);
 }
 
+// The hardware first truncates it to four bits more than it needs.
+std::uint32_t quantise(float value, float least, int bits) {
+  const double bounded = std::isnan(value) ? 0 : std::clamp(value, least, 1.F);
+  const double kept = std::ldexp(std::trunc(std::ldexp(std::abs(bounded), bits + 4)), -bits - 4);
+  return std::uint32_t(int(std::copysign(std::ceil(kept * ((1 << bits) - 1) - 0.5), bounded)));
+}
+
 // The border is a texel like any other. For an integer read, the colour's bits are the integer's.
 std::uint32_t encodeBorder(const Texture& texture, unsigned channel, float colour) {
-  const auto scaled = [&](float value, float least, unsigned bits) {
-    const float bounded = std::isnan(value) ? 0 : std::clamp(value, least, 1.F);
-    const float size = std::ceil(std::abs(bounded) * float((1 << bits) - 1) - 0.5F);
-    return std::uint32_t(int(std::copysign(size, bounded)));
-  };
-  const bool isAlpha = channel > 0 && channel + 1 == texture.channels;
-  switch (texture.encoding) {
+  const auto bits = int(texture.channelBits);
+  switch (texture.encodingOf(channel)) {
     case Encoding::Half: return truncateToHalf(colour);
-    case Encoding::SignedNormalised: return scaled(colour, -1, texture.channelBits - 1);
-    case Encoding::UnsignedNormalised: return scaled(colour, 0, texture.channelBits);
-    case Encoding::Srgb: return scaled(isAlpha ? colour : float(encodeSrgb(colour)), 0, 8);
+    case Encoding::SignedNormalised: return quantise(colour, -1, bits - 1);
+    case Encoding::UnsignedNormalised: return quantise(colour, 0, bits);
+    case Encoding::Srgb:
+      return std::lrint(255 * encodeSrgb(colour > 0 ? std::min(colour, 1.F) : 0));
     default: return std::bit_cast<std::uint32_t>(colour);
   }
 }
@@ -123,6 +126,7 @@ void placeInArray(Texture& texture, const device::TextureSource& source) {
   if (shape.isVolume()) texture.geometry = Geometry::Volume;
   if (shape.isLayered() && shape.extent.height == 0) texture.geometry = Geometry::Line;
 
+  texture.isLayered = shape.isLayered();
   const unsigned faces = isCube ? kCubeFaces : 1;
   const unsigned lastLayer = shape.isVolume() ? 0 : bytes.slices / faces - 1;
   const unsigned firstLayer = std::min(view.firstLayer / faces, lastLayer);
@@ -138,10 +142,8 @@ void placeInArray(Texture& texture, const device::TextureSource& source) {
 
 // Larger textures get more.
 int fractionBitsFor(const Texture& texture) {
-  const int largest = std::ranges::max(texture.size);
-  const bool isVolume = texture.geometry == Geometry::Volume;
-  if (largest <= (isVolume ? 2048 : 8192)) return 21;
-  return largest <= (isVolume ? 4096 : 65536) ? 22 : 23;
+  const int largest = std::max({texture.size[0], texture.size[1], 4 * texture.size[2]});
+  return 21 + int(largest > 8192) + int(largest > 65536);
 }
 
 void setModes(Texture& texture, const cudaTextureDesc& sampling, bool isMipmap) {
@@ -184,7 +186,9 @@ Texture layOutTexture(const device::TextureSource& source, const cudaTextureDesc
 }
 
 Texture layOutSurface(const device::Array& array, unsigned level) {
-  Texture surface = {.isSurface = true, .texelBytes = array.shape().format.bytes()};
+  Texture surface;
+  surface.isSurface = true;
+  surface.texelBytes = array.shape().format.bytes();
   placeInArray(surface, {.array = &array, .level = level});
   return surface;
 }

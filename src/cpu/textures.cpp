@@ -5,6 +5,7 @@
 #include <atomic>
 #include <bit>
 #include <cstdlib>
+#include <deque>
 #include <mutex>
 
 #include "cpu/texture_layout.h"
@@ -148,35 +149,44 @@ class CpuTextures final : public device::Textures {
     return cudaSuccess;
   }
 
-  // Programs destroy an object straight after the launch that uses it, so it lasts until a moment
-  // when no work is queued.
+  // Programs destroy an object straight after the launch that uses it, and on a GPU it goes on
+  // working until its place is reused. So the latest stay, and the rest go when no work is queued.
   void retire(std::uint64_t handle) {
+    constexpr std::size_t kKept = 1024;
     const std::scoped_lock lock(mutex_);
     retired_.push_back(handle);
     if (!isIdle_()) return;
-    for (const std::uint64_t each : retired_) delete liveObject(each).exchange(nullptr);
-    retired_.clear();
+    for (; retired_.size() > kKept; retired_.pop_front()) {
+      delete liveObject(retired_.front()).exchange(nullptr);
+    }
   }
 
   device::Device& device_;
   std::function<bool()> isIdle_;
   std::mutex mutex_;
-  std::vector<std::uint64_t> retired_;
+  std::deque<std::uint64_t> retired_;
 };
 
 std::unique_ptr<TextureFault> textureFault(Error error, std::string deed) {
   return std::make_unique<TextureFault>(error, std::move(deed));
 }
 
-[[gnu::cold]] std::unique_ptr<TextureFault> explainHandle(TextureOperation operation,
-                                                          std::uint64_t handle) {
-  const char* kind = operation.onSurface ? "surface" : "texture";
-  return textureFault(
-      cudaErrorIllegalAddress,
-      fmt::format("used {} as a {}, but no such object exists. Check that {} succeeded, or that "
-                  "the reference is bound, and that the object was not destroyed",
-                  handle, kind,
-                  operation.onSurface ? "cudaCreateSurfaceObject" : "cudaCreateTextureObject"));
+// A GPU reads zeros from the null texture, and carries on.
+[[gnu::cold]] std::unique_ptr<TextureFault> serveUnknown(TextureOperation operation,
+                                                         TextureOperands& operands,
+                                                         std::uint64_t handle) {
+  constexpr std::string_view kAdvice = "Check that creating or binding it succeeded";
+  if (handle != 0 || operation.onSurface) {
+    return textureFault(cudaErrorIllegalAddress,
+                        fmt::format("used {} as a {}, but no such object exists. {}", handle,
+                                    operation.onSurface ? "surface" : "texture", kAdvice));
+  }
+  static constinit std::atomic<bool> warned = false;
+  if (!warned && !warned.exchange(true)) {
+    device::report(fmt::format("a kernel read zeros from a null texture. {}", kAdvice));
+  }
+  operands.results = {};
+  return nullptr;
 }
 
 [[gnu::cold]] std::unique_ptr<TextureFault> explainAccess(const Texture& surface,
@@ -244,7 +254,7 @@ std::unique_ptr<TextureFault> serveTexture(TextureOperation operation, TextureOp
   const Texture* texture =
       handle < kMaxObjects ? liveObject(handle).load(std::memory_order_acquire) : nullptr;
   if (texture == nullptr || texture->isSurface != operation.onSurface) [[unlikely]] {
-    return explainHandle(operation, handle);
+    return serveUnknown(operation, operands, handle);
   }
   const std::uint64_t faults = chosenSampler(*texture, operation, operands, mask);
   if (faults == 0) return nullptr;

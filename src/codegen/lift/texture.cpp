@@ -167,6 +167,9 @@ void lowerTextureQuery(Lifter& l) {
                                              {Modifier::MipmapLevels, 1}})]);
 }
 
+// Only a .texref, .samplerref or .surfref variable passes, never an object's handle.
+void lowerReferenceTest(Lifter& l) { l.output(l.getFalse()); }
+
 void lowerSurfaceLoad(Lifter& l) {
   const ArrayRef results = l.scalarsOf(0, l.instruction().vectorLength);
   const unsigned bits = ptx::bitsOf(l.type());

@@ -60,8 +60,8 @@ HEDDLE_INLINE Floats powerOfTwo(Ints exponent) { return bitsAs<Floats>(exponent 
 // The sum for one channel.
 class Blend {
  public:
-  HEDDLE_INLINE void add(const Texture& texture, unsigned channel, const Pass& pass, bool isFirst) {
-    const Encoding encoding = encodingOf(texture, channel);
+  HEDDLE_INLINE void add(const TextureTraits& texture, unsigned channel, const Pass& pass, bool isFirst) {
+    const Encoding encoding = texture.encodingOf(channel);
     std::array<Ints, 4> values;
     for (unsigned i = 0; i < 4; ++i) values[i] = channelOf(texture, pass.texels[i], channel);
     if (isNormalised(encoding)) {
@@ -81,8 +81,8 @@ class Blend {
     addFloats(values, exponents, pass, precisionOf(encoding), isFirst);
   }
 
-  [[nodiscard]] HEDDLE_INLINE Ints result(const Texture& texture, unsigned channel) const {
-    const Encoding encoding = encodingOf(texture, channel);
+  [[nodiscard]] HEDDLE_INLINE Ints result(const TextureTraits& texture, unsigned channel) const {
+    const Encoding encoding = texture.encodingOf(channel);
     if (!isNormalised(encoding)) return roundFloats(precisionOf(encoding));
     const bool isSigned = encoding == Encoding::SignedNormalised;
     if (texture.channelBits == 16) return normalise((fixed_ + 128) >> 8, 16, isSigned);

@@ -2,6 +2,7 @@
 // ones where it holds.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 
@@ -74,10 +75,14 @@ HEDDLE_INLINE bool any(Ints condition) {
 // Reads a T at `stride` times each index, and widens it.
 template <class T>
 HEDDLE_INLINE Ints gather(const void* base, Words index, std::size_t stride = sizeof(T)) {
+  // Volatile, or the compiler would take each index out of the vector, which is slower.
+  alignas(Words) std::array<std::uint32_t, kLanes> indices;
+  std::memcpy(indices.data(), &index, sizeof(index));
+  const volatile std::uint32_t* next = indices.data();
   Ints result{};
   for (unsigned lane = 0; lane < kLanes; ++lane) {
     T value = 0;
-    std::memcpy(&value, static_cast<const char*>(base) + index[lane] * stride, sizeof(T));
+    std::memcpy(&value, static_cast<const char*>(base) + next[lane] * stride, sizeof(T));
     result[lane] = static_cast<std::int32_t>(value);
   }
   return result;

@@ -1,359 +1,58 @@
-// The steps of each texture operation, for eight lanes at a time. Tests of the texture's format and
-// modes go the same way for all eight, and cost little beside the vector work between them.
+// Chooses the step that serves an operation, and runs it over the group's lanes.
 
 #include "cpu/sampler/sampler.h"
 
 #include <type_traits>
 
-#include "cpu/sampler/coordinates.h"
-#include "cpu/sampler/filter.h"
+#include "cpu/sampler/chunk.h"
 
 namespace heddle::cpu::HEDDLE_INSTRUCTION_SET {
 namespace {
 
-using codegen::Boundary;
-using codegen::Geometry;
-using codegen::TextureAction;
-using codegen::TextureOperands;
-using codegen::TextureOperation;
-
-constexpr Ints kLaneBits = {1, 2, 4, 8, 16, 32, 64, 128};
-
-// Where each lane's mipmap level lies.
-struct Level {
-  std::array<Ints, 3> size;
-  Words rowPitch;
-  Words start;
-
-  // `z` is a slice, a layer or a face.
-  [[nodiscard]] HEDDLE_INLINE Words indexOf(Ints x, Ints y, Ints z) const {
-    return start + bitsAs<Words>(x) + bitsAs<Words>(y + z * size[1]) * rowPitch;
-  }
+// What is known of the commonest fetches. Setting the fields again, to constants, lets the compiler
+// drop most of a step's tests and loops and keep its texels in registers.
+enum Known : std::uint8_t {
+  kNothing = 0,
+  kWord = 1,   // One float or one 32-bit integer.
+  kFloat = 2,  // Its encoding.
+  kFlat = 4,   // tex2D, on a texture without levels.
 };
 
-// Where a lane samples. On a cube, x and y are on a face, and the layer is that of the first face.
-struct Point {
-  std::array<Floats, 3> at;
-  Ints layer;
-  Ints face;
-};
+constexpr std::uint16_t kRowsXY = 3 << codegen::kCoordinateRow;
 
-class Chunk {
- public:
-  HEDDLE_INLINE Chunk(const Texture& texture, TextureOperation operation, TextureOperands& operands,
-                      unsigned first, unsigned mask)
-      : texture_(texture),
-        operation_(operation),
-        operands_(operands),
-        first_(first),
-        active_((kLaneBits & static_cast<int>(mask)) != 0) {}
+unsigned whatIsKnown(const Texture& texture, TextureOperation operation) {
+  const bool isWord = texture.texelBytes == 4 && texture.channels == 1 && operation.results == 1;
+  const bool isFlat = texture.geometry == Geometry::Plane && texture.levels == 1 &&
+                      !texture.blendsLevels && operation.rows == kRowsXY;
+  return (isWord ? kWord : kNothing) | (texture.encoding == Encoding::Float ? kFloat : kNothing) |
+         (isFlat ? kFlat : kNothing);
+}
 
-  // tex1Dfetch.
-  HEDDLE_INLINE void fetchFromLine() {
-    const Ints x = row(codegen::kCoordinateRow);
-    output(bitsAs<Words>(x) + texture_.levelStart[0], isWithin(x, Ints{} + texture_.size[0]), {});
+HEDDLE_INLINE void restate(unsigned known, TextureTraits& texture, TextureOperation& operation) {
+  if ((known & kWord) != 0) {
+    texture.texelBytes = 4;
+    texture.channelBits = 32;
+    texture.channels = operation.results = 1;
   }
-
-  // The commonest tex2D: one level and one layer, clamped, at plain coordinates.
-  HEDDLE_INLINE void pickFromPlane() {
-    const auto indexAlong = [&](unsigned axis) {
-      const auto last = static_cast<float>(texture_.size[axis] - 1);
-      return convert<Ints>(clamp(row<Floats>(codegen::kCoordinateRow + axis), 0.F, last));
-    };
-    const Words rowStart = bitsAs<Words>(indexAlong(1)) * static_cast<unsigned>(texture_.rowPitch);
-    output(rowStart + bitsAs<Words>(indexAlong(0)) + texture_.levelStart[0], ~Ints{}, {});
+  if ((known & kFloat) != 0) texture.encoding = Encoding::Float;
+  if ((known & kFlat) != 0) {
+    texture.geometry = Geometry::Plane;
+    texture.levels = 1;
+    texture.blendsLevels = texture.seamless = false;
+    operation.rows = kRowsXY;
   }
-
-  // With a level the coordinates are clamped, and without one there are zeros outside.
-  HEDDLE_INLINE void fetch() {
-    const Ints number = row(codegen::kLevelRow);
-    Ints inside = isWithin(number, Ints{} + texture_.levels);
-    const Level level = levelAt(number & inside);
-    std::array<Ints, 3> at;
-    for (unsigned axis = 0; axis < 3; ++axis) {
-      at[axis] = bitsAs<Ints>(row<Words>(codegen::kCoordinateRow + axis) +
-                              row<Words>(codegen::kOffsetRow + axis));
-      if (has(codegen::kLevelRow)) at[axis] = clamp(at[axis], 0, level.size[axis] - 1);
-      inside &= isWithin(at[axis], level.size[axis]);
-    }
-    output(level.indexOf(at[0], at[1] & inside, (at[2] & inside) + layer()), inside, {});
-  }
-
-  HEDDLE_INLINE void sample() {
-    const Point point = readPoint();
-    const Ints detail = texture_.levels > 1 ? levelOfDetail(point) : Ints{};
-    if (!texture_.blendsTexels && !texture_.blendsLevels) {
-      return pick(point, levelAt((detail + 128) >> 8));
-    }
-    std::array<Blend, 4> blends;
-    const unsigned channels =
-        texture_.channels < operation_.results ? texture_.channels : operation_.results;
-    const Ints towardsCoarser = texture_.blendsLevels ? detail & 0xFF : Ints{};
-    const Ints finer = (detail + (texture_.blendsLevels ? 0 : 128)) >> 8;
-    const int levels = texture_.blendsLevels && any(towardsCoarser) ? 2 : 1;
-    const int slices = isVolume() && texture_.blendsTexels ? 2 : 1;
-    for (int step = 0; step < levels; ++step) {
-      const Level level = levelAt(lesser(finer + step, texture_.levels - 1));
-      const Ints weight = step == 0 ? 256 - towardsCoarser : towardsCoarser;
-      for (int slice = 0; slice < slices; ++slice) {
-        Pass pass;
-        readPass(point, level, weight, slice, texture_.blendsTexels, pass);
-        for (unsigned channel = 0; channel < channels; ++channel) {
-          blends[channel].add(texture_, channel, pass, step + slice == 0);
-        }
-      }
-    }
-    for (unsigned channel = 0; channel < operation_.results; ++channel) {
-      setResult(channel, channel < channels ? blends[channel].result(texture_, channel) : Ints{});
-    }
-  }
-
-  HEDDLE_INLINE void gatherFour() {
-    constexpr std::array<unsigned, 4> kOrder = {2, 3, 1, 0};
-    Pass pass;
-    readPass(readPoint(), levelAt(Ints{}), Ints{} + 256, 0, true, pass);
-    const unsigned channel = operation_.detail;
-    for (unsigned i = 0; i < 4; ++i) {
-      if (channel >= texture_.channels || !texture_.canBlend()) {
-        setResult(i, decode(texture_, pass.texels[kOrder[i]], channel));
-        continue;
-      }
-      // Each goes through the filter, with all the weight.
-      pass.weights = pass.counts = {};
-      pass.weights[kOrder[i]] += 256;
-      pass.counts[kOrder[i]] = ~Ints{};
-      if (texture_.seamless) pass.passOnMissingWeight();
-      Blend blend;
-      blend.add(texture_, channel, pass, true);
-      setResult(i, blend.result(texture_, channel));
-    }
-  }
-
-  // Returns the lanes that fault.
-  HEDDLE_INLINE unsigned locate() {
-    const auto boundary = static_cast<Boundary>(operation_.detail % 4);
-    const int bytes = operation_.detail / 4;
-    const int rowBytes = texture_.size[0] * static_cast<int>(texture_.texelBytes);
-    const std::array<int, 3> last = {(rowBytes - bytes) & -bytes, texture_.size[1] - 1,
-                                     (isVolume() ? texture_.size[2] : texture_.layers) - 1};
-    std::array<Ints, 3> at = {row(codegen::kCoordinateRow), row(codegen::kCoordinateRow + 1),
-                              row(codegen::kCoordinateRow + 2) | row(codegen::kLayerRow)};
-    Ints faults = (at[0] & (bytes - 1)) != 0;
-    Ints inside = Ints{} - (rowBytes >= bytes ? 1 : 0);
-    for (unsigned axis = 0; axis < 3; ++axis) {
-      const Ints clamped = clamp(at[axis], 0, last[axis]);
-      if (boundary != Boundary::Clamp) inside &= clamped == at[axis];
-      at[axis] = clamped;
-    }
-    if (boundary != Boundary::Zero) faults |= ~inside;
-    const Longs address = convert<Longs>(at[1] + at[2] * texture_.size[1]) * rowBytes +
-                          convert<Longs>(at[0]) + static_cast<std::int64_t>(texture_.address);
-    setResult(0, convert<Ints>(address) & inside);
-    setResult(1, convert<Ints>(address >> 32) & inside);
-    if (!any(faults & active_)) return 0;
-    unsigned lanes = 0;
-    for (unsigned lane = 0; lane < kLanes; ++lane) lanes |= (faults & active_ & kLaneBits)[lane];
-    return lanes;
-  }
-
-  HEDDLE_INLINE void measure() {
-    const Level level = levelAt(clamp(row(codegen::kLevelRow), 0, texture_.levels - 1));
-    for (unsigned axis = 0; axis < 3; ++axis) setResult(axis, level.size[axis]);
-  }
-
-  HEDDLE_INLINE void count() {
-    setResult(0, Ints{} + texture_.layers);
-    setResult(1, Ints{} + texture_.levels);
-  }
-
-  HEDDLE_INLINE void clear() {
-    for (unsigned index = 0; index < 4; ++index) setResult(index, Ints{});
-  }
-
- private:
-  [[nodiscard]] HEDDLE_INLINE bool isVolume() const {
-    return texture_.geometry == Geometry::Volume;
-  }
-  [[nodiscard]] HEDDLE_INLINE bool isCube() const { return texture_.geometry == Geometry::Cube; }
-
-  [[nodiscard]] HEDDLE_INLINE bool has(unsigned row) const { return operation_.has(row); }
-
-  template <class T = Ints>
-  [[nodiscard]] HEDDLE_INLINE T row(unsigned index) const {
-    T values{};
-    if (has(index)) {
-      std::memcpy(&values, &operands_.rows[index][first_], sizeof(values));
-    }
-    return values;
-  }
-
-  [[nodiscard]] HEDDLE_INLINE Vector vectorAt(unsigned first) const {
-    return {row<Floats>(first), row<Floats>(first + 1), row<Floats>(first + 2)};
-  }
-
-  // An offset has four bits.
-  [[nodiscard]] HEDDLE_INLINE Ints offset(unsigned axis) const {
-    return bitsAs<Ints>(row<Words>(codegen::kOffsetRow + axis) << 28) >> 28;
-  }
-
-  HEDDLE_INLINE void setResult(unsigned index, Ints values) {
-    std::memcpy(&operands_.results[index][first_], &values, sizeof(values));
-  }
-
-  HEDDLE_INLINE void output(Words index, Ints inside, const std::array<std::uint32_t, 4>& outside) {
-    Texels texels;
-    loadTexels(texture_, index, inside & active_, outside, texels);
-    for (unsigned channel = 0; channel < operation_.results; ++channel) {
-      setResult(channel, decode(texture_, texels, channel));
-    }
-  }
-
-  [[nodiscard]] HEDDLE_INLINE Ints layer() const {
-    const auto last = static_cast<unsigned>(texture_.layers - 1);
-    return bitsAs<Ints>(lesser(row<Words>(codegen::kLayerRow), last));
-  }
-
-  [[nodiscard]] HEDDLE_INLINE Level levelAt(Ints number) const {
-    const auto [width, height, depth] = texture_.size;
-    if (texture_.levels == 1) {
-      return {{Ints{} + width, Ints{} + height, Ints{} + depth},
-              Words{} + static_cast<unsigned>(texture_.rowPitch),
-              Words{} + texture_.levelStart[0]};
-    }
-    const auto halved = [&](int size) { return greater((Ints{} + size) >> number, 1); };
-    return {{halved(width), halved(height), halved(depth)},
-            bitsAs<Words>(halved(width)),
-            bitsAs<Words>(gather<std::uint32_t>(&texture_.levelStart, bitsAs<Words>(number)))};
-  }
-
-  [[nodiscard]] HEDDLE_INLINE Point readPoint() const {
-    const auto [x, y, z] = vectorAt(codegen::kCoordinateRow);
-    if (!isCube()) return {{x, y, z}, layer(), Ints{}};
-    const Floats scale =
-        1 / greater(greater(magnitude(tidy(x)), magnitude(tidy(y))), magnitude(tidy(z)));
-    const Vector direction = {tidy(x * tidy(scale)), tidy(y * tidy(scale)), tidy(z * tidy(scale))};
-    const Ints face = faceOf(direction);
-    const Vector onFace = towardsFace(face, direction);
-    // Rounding down first keeps the sum exact, and the last step keeps an edge on its face.
-    const auto fromCorner = [](Floats centred) {
-      const Ints fixed = floorOf(clamp(centred, -1.F, 1.F) * 0x1p22F) + (1 << 22);
-      return convert<Floats>(fixed) * 0x1p-23F;
-    };
-    return {{fromCorner(onFace.x), fromCorner(onFace.y)}, 6 * layer(), face};
-  }
-
-  // A gradient in texels of the first level.
-  [[nodiscard]] HEDDLE_INLINE Vector slopeAt(unsigned first, const Point& point) const {
-    Vector slope = vectorAt(first);
-    if (isCube()) {
-      const Vector at = towardsFace(point.face, vectorAt(codegen::kCoordinateRow));
-      slope = towardsFace(point.face, slope);
-      const Floats scale = 0.5F / (at.z * at.z);
-      slope = {(slope.x * at.z - at.x * slope.z) * scale,
-               (slope.y * at.z - at.y * slope.z) * scale};
-    }
-    const auto scaled = [&](Floats along, unsigned axis) {
-      return clamp(tidy(along), -0x1p30F, 0x1p30F) * static_cast<float>(texture_.size[axis]);
-    };
-    return {scaled(slope.x, 0), scaled(slope.y, 1), scaled(slope.z, 2)};
-  }
-
-  // In 256ths, and within the texture's levels.
-  [[nodiscard]] HEDDLE_INLINE Ints levelOfDetail(const Point& point) const {
-    Ints detail{};
-    if (operation_.action == TextureAction::SampleSlopes) {
-      detail = texture_.bias + detailFor(texture_, slopeAt(codegen::kSlopeXRow, point),
-                                         slopeAt(codegen::kSlopeYRow, point));
-    } else if (has(codegen::kLevelRow)) {
-      detail = texture_.bias +
-               convert<Ints>(clamp(tidy(row<Floats>(codegen::kLevelRow)), -64.F, 64.F) * 256);
-    }
-    return greater(lesser(detail, texture_.coarsest), texture_.finest);
-  }
-
-  [[nodiscard]] HEDDLE_INLINE Ints positionAlong(unsigned axis, const Point& point,
-                                                 const Level& level) const {
-    return positionOf(texture_, texture_.addressMode[axis], point.at[axis], level.size[axis]) +
-           offset(axis) * 512;
-  }
-
-  HEDDLE_INLINE void pick(const Point& point, const Level& level) {
-    const auto along = [&](unsigned axis) {
-      return applyMode(texture_.addressMode[axis], positionAlong(axis, point, level) >> 9,
-                       level.size[axis]);
-    };
-    const Texel x = along(0);
-    const Texel y = along(1);
-    const Texel z = isVolume() ? along(2) : Texel{point.layer + point.face, ~Ints{}};
-    output(level.indexOf(x.index, y.index, z.index), x.inside & y.inside & z.inside,
-           texture_.border);
-  }
-
-  // Reads the four texels of one slice, and shares that slice's part of `weight` among them.
-  HEDDLE_INLINE void readPass(const Point& point, const Level& level, Ints weight, int slice,
-                              bool blends, Pass& pass) const {
-    const auto spanAlong = [&](unsigned axis) {
-      const Ints position = positionAlong(axis, point, level);
-      if (!blends) return Span{position >> 9, Ints{}};
-      return spanAt(texture_.seamless ? cudaAddressModeBorder : texture_.addressMode[axis],
-                    position, level.size[axis]);
-    };
-    const auto texelAt = [&](unsigned axis, Ints index) {
-      return applyMode(texture_.addressMode[axis], index, level.size[axis]);
-    };
-    Ints counts = weight > 0;
-    Texel z = {point.layer + point.face, ~Ints{}};
-    if (isVolume()) {
-      const Span deep = spanAlong(2);
-      const Ints nearer = (weight * (256 - deep.fraction) + 128) >> 8;
-      weight = slice == 0 ? nearer : weight - nearer;
-      if (slice != 0) counts &= deep.fraction > 0;
-      z = texelAt(2, deep.first + slice);
-    }
-    const Span across = spanAlong(0);
-    const Span down = spanAlong(1);
-    pass.weigh(weight, counts, across.fraction, down.fraction);
-    if (texture_.seamless && blends) return readAcrossSeams(point, level, across, down, pass);
-    const std::array<Texel, 2> x = {texelAt(0, across.first), texelAt(0, across.first + 1)};
-    for (int j = 0; j < 2; ++j) {
-      const Texel y = texelAt(1, down.first + j);
-      const Words rowStart = level.indexOf(Ints{}, y.index, z.index);
-      for (int i = 0; i < 2; ++i) {
-        loadTexels(texture_, rowStart + bitsAs<Words>(x[i].index),
-                   x[i].inside & y.inside & z.inside & active_, texture_.border,
-                   pass.texels[i + 2 * j]);
-      }
-    }
-  }
-
-  HEDDLE_INLINE void readAcrossSeams(const Point& point, const Level& level, const Span& across,
-                                     const Span& down, Pass& pass) const {
-    const Ints size = level.size[0];
-    for (int i = 0; i < 4; ++i) {
-      const FaceTexel wanted = {point.face, across.first + i % 2, down.first + i / 2};
-      const FaceTexel found = crossSeam(wanted, size);
-      loadTexels(texture_, level.indexOf(found.x, found.y, point.layer + found.face), active_, {},
-                 pass.texels[i]);
-      pass.missing[i] = ~(isWithin(wanted.x, size) | isWithin(wanted.y, size));
-    }
-    pass.passOnMissingWeight();
-  }
-
-  const Texture& texture_;
-  const TextureOperation operation_;
-  TextureOperands& operands_;
-  const unsigned first_;
-  const Ints active_;
-};
+}
 
 // Each step gets a function of its own, so that the simple ones don't pay for a large frame.
-template <auto Step>
+template <auto Step, unsigned Facts = kNothing>
 [[gnu::noinline]] std::uint64_t run(const Texture& texture, TextureOperation operation,
                                     TextureOperands& operands, std::uint64_t mask) {
+  TextureTraits traits = texture;
+  restate(Facts, traits, operation);
   std::uint64_t faults = 0;
   for (unsigned first = 0; mask != 0; first += kLanes, mask >>= kLanes) {
     if ((mask & 0xFF) == 0) continue;
-    Chunk chunk(texture, operation, operands, first, mask & 0xFF);
+    Chunk chunk(texture, traits, operation, operands, first, mask & 0xFF);
     if constexpr (std::is_void_v<decltype((chunk.*Step)())>) {
       (chunk.*Step)();
     } else {
@@ -363,11 +62,17 @@ template <auto Step>
   return faults;
 }
 
-bool isPlainPick(const Texture& texture, TextureOperation operation) {
-  return operation.rows <= 3 && texture.levels == 1 && !texture.blendsTexels &&
-         !texture.blendsLevels && !texture.normalisedCoordinates &&
-         texture.addressMode[0] == cudaAddressModeClamp &&
-         texture.addressMode[1] == cudaAddressModeClamp;
+Sampler* samplingStep(const Texture& texture, unsigned known) {
+  constexpr unsigned kEverything = kWord | kFloat | kFlat;
+  if ((known & kFlat) == 0) return run<&Chunk::sample>;
+  const bool isPlain = !texture.blendsTexels && !texture.normalisedCoordinates &&
+                       texture.addressMode[0] == cudaAddressModeClamp &&
+                       texture.addressMode[1] == cudaAddressModeClamp;
+  if (isPlain) {
+    return (known & kWord) != 0 ? run<&Chunk::pickFromPlane, kFlat | kWord>
+                                : run<&Chunk::pickFromPlane, kFlat>;
+  }
+  return known == kEverything ? run<&Chunk::sample, kEverything> : run<&Chunk::sample, kFlat>;
 }
 
 Sampler* stepFor(const Texture& texture, TextureOperation operation) {
@@ -375,12 +80,14 @@ Sampler* stepFor(const Texture& texture, TextureOperation operation) {
   if (operation.action == TextureAction::Count) return run<&Chunk::count>;
   if (operation.action == TextureAction::Locate) return run<&Chunk::locate>;
   if (operation.geometry != texture.geometry || texture.size[0] == 0) return run<&Chunk::clear>;
+  const unsigned known = whatIsKnown(texture, operation);
   if (operation.action == TextureAction::Fetch) {
-    return operation.rows == 1 ? run<&Chunk::fetchFromLine> : run<&Chunk::fetch>;
+    if (operation.rows != 1 << codegen::kCoordinateRow) return run<&Chunk::fetch>;
+    return (known & kWord) != 0 ? run<&Chunk::fetchFromLine, kWord> : run<&Chunk::fetchFromLine>;
   }
   if (texture.isLinearMemory) return run<&Chunk::clear>;
   if (operation.action == TextureAction::Gather) return run<&Chunk::gatherFour>;
-  return isPlainPick(texture, operation) ? run<&Chunk::pickFromPlane> : run<&Chunk::sample>;
+  return samplingStep(texture, known);
 }
 
 }  // namespace

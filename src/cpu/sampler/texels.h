@@ -10,7 +10,7 @@ namespace heddle::cpu::HEDDLE_INSTRUCTION_SET {
 using Texels = std::array<Ints, 4>;
 
 // A lane that is not `inside` gets `otherwise`, and reads only the first texel.
-HEDDLE_INLINE void loadTexels(const Texture& texture, Words index, Ints inside,
+HEDDLE_INLINE void loadTexels(const TextureTraits& texture, Words index, Ints inside,
                               const std::array<std::uint32_t, 4>& otherwise, Texels& texels) {
   index &= bitsAs<Words>(inside);
   const auto keep = [&](unsigned word, Ints loaded) {
@@ -27,14 +27,8 @@ HEDDLE_INLINE void loadTexels(const Texture& texture, Words index, Ints inside,
   }
 }
 
-HEDDLE_INLINE Encoding encodingOf(const Texture& texture, unsigned channel) {
-  const bool isAlpha = channel > 0 && channel + 1 == texture.channels;
-  return texture.encoding == Encoding::Srgb && isAlpha ? Encoding::UnsignedNormalised
-                                                       : texture.encoding;
-}
-
 // One channel's bits, extended to 32.
-HEDDLE_INLINE Ints channelOf(const Texture& texture, const Texels& texels, unsigned channel) {
+HEDDLE_INLINE Ints channelOf(const TextureTraits& texture, const Texels& texels, unsigned channel) {
   const unsigned bits = texture.channelBits;
   if (bits == 32) return texels[channel];
   const unsigned first = channel * bits;
@@ -59,10 +53,11 @@ HEDDLE_INLINE Ints normalise(Ints value, unsigned bits, bool isSigned) {
 }
 
 // The result of reading one channel without filtering. A channel that the format lacks is 0.
-HEDDLE_INLINE Ints decode(const Texture& texture, const Texels& texels, unsigned channel) {
+HEDDLE_INLINE Ints decode(const TextureTraits& texture, const Texels& texels, unsigned channel) {
   if (channel >= texture.channels) return Ints{};
   const Ints value = channelOf(texture, texels, channel);
-  switch (encodingOf(texture, channel)) {
+  if (texture.channelBits == 32) return value;
+  switch (texture.encodingOf(channel)) {
     case Encoding::Half: return widenHalf(value);
     case Encoding::UnsignedNormalised: return normalise(value, texture.channelBits, false);
     case Encoding::SignedNormalised: return normalise(value, texture.channelBits, true);

@@ -109,9 +109,7 @@ cudaError_t cudaGetTextureObjectTextureDesc(cudaTextureDesc* sampling, cudaTextu
 cudaError_t cudaGetTextureObjectResourceViewDesc(cudaResourceViewDesc* view,
                                                  cudaTextureObject_t object) {
   return answer(view, [&] {
-    const auto found = findObject(ObjectKind::Texture, object)->view;
-    if (!found) fail(cudaErrorInvalidValue);
-    return *found;
+    return findObject(ObjectKind::Texture, object)->view.value_or(cudaResourceViewDesc{});
   });
 }
 

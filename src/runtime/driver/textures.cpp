@@ -78,7 +78,6 @@ CUresult cuArray3DCreate(CUarray* array, const CUDA_ARRAY3D_DESCRIPTOR* shape) {
 CUresult cuArrayGetDescriptor(CUDA_ARRAY_DESCRIPTOR* shape, CUarray array) {
   return driverAnswer(shape, [&] {
     const auto [width, height, depth, format, count, flags] = describe(array);
-    require(depth == 0);
     return CUDA_ARRAY_DESCRIPTOR{width, height, format, count};
   });
 }
