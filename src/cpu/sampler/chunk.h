@@ -36,9 +36,11 @@ struct Point {
 
 class Chunk {
  public:
-  HEDDLE_INLINE Chunk(const Texture& texture, const TextureTraits& traits, TextureOperation operation, TextureOperands& operands,
-                      unsigned first, unsigned mask)
-      : texture_(texture), traits_(traits),
+  HEDDLE_INLINE Chunk(const Texture& texture, const TextureTraits& traits,
+                      TextureOperation operation, TextureOperands& operands, unsigned first,
+                      unsigned mask)
+      : texture_(texture),
+        traits_(traits),
         operation_(operation),
         operands_(operands),
         first_(first),
@@ -132,8 +134,9 @@ class Chunk {
     const int rowBytes = texture_.size[0] * static_cast<int>(traits_.texelBytes);
     const std::array<int, 3> last = {(rowBytes - bytes) & -bytes, texture_.size[1] - 1,
                                      (isVolume() ? texture_.size[2] : texture_.layers) - 1};
-    std::array<Ints, 3> at = {row(codegen::kCoordinateRow), row(codegen::kCoordinateRow + 1),
-                              row(codegen::kCoordinateRow + 2) | (row(codegen::kLayerRow) & 0xFFFF)};
+    std::array<Ints, 3> at = {
+        row(codegen::kCoordinateRow), row(codegen::kCoordinateRow + 1),
+        row(codegen::kCoordinateRow + 2) | (row(codegen::kLayerRow) & 0xFFFF)};
     Ints faults = (at[0] & (bytes - 1)) != 0;
     Ints inside = Ints{} - (rowBytes >= bytes ? 1 : 0);
     for (unsigned axis = 0; axis < 3; ++axis) {
@@ -167,9 +170,7 @@ class Chunk {
   }
 
  private:
-  [[nodiscard]] HEDDLE_INLINE bool isVolume() const {
-    return traits_.geometry == Geometry::Volume;
-  }
+  [[nodiscard]] HEDDLE_INLINE bool isVolume() const { return traits_.geometry == Geometry::Volume; }
   [[nodiscard]] HEDDLE_INLINE bool isCube() const { return traits_.geometry == Geometry::Cube; }
 
   [[nodiscard]] HEDDLE_INLINE bool has(unsigned row) const { return operation_.has(row); }
@@ -291,8 +292,8 @@ class Chunk {
     const auto spanAlong = [&](unsigned axis) {
       const Ints position = positionAlong(axis, point, level);
       if (!blends) return Span{position >> 9, Ints{}};
-      return spanAt(traits_.seamless ? cudaAddressModeBorder : texture_.addressMode[axis],
-                    position, level.size[axis]);
+      return spanAt(traits_.seamless ? cudaAddressModeBorder : texture_.addressMode[axis], position,
+                    level.size[axis]);
     };
     const auto texelAt = [&](unsigned axis, Ints index) {
       return applyMode(texture_.addressMode[axis], index, level.size[axis]);

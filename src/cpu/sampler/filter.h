@@ -60,7 +60,8 @@ HEDDLE_INLINE Floats powerOfTwo(Ints exponent) { return bitsAs<Floats>(exponent 
 // The sum for one channel.
 class Blend {
  public:
-  HEDDLE_INLINE void add(const TextureTraits& texture, unsigned channel, const Pass& pass, bool isFirst) {
+  HEDDLE_INLINE void add(const TextureTraits& texture, unsigned channel, const Pass& pass,
+                         bool isFirst) {
     const Encoding encoding = texture.encodingOf(channel);
     std::array<Ints, 4> values;
     for (unsigned i = 0; i < 4; ++i) values[i] = channelOf(texture, pass.texels[i], channel);

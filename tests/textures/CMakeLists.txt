@@ -1,0 +1,11 @@
+# The .expected files are from an H100. Record them with: scripts/record-expected.sh FILE
+foreach(name IN ITEMS arrays objects own_names)
+  heddle_program_test(${name}.cu)
+endforeach()
+heddle_program_test(driver_objects.cu FLAGS -lcuda)
+heddle_program_test(sampling.cu FLAGS -O2 FULL_VARIANTS general x86-64)
+heddle_program_test(surface_access.cu FULL_VARIANTS general)
+heddle_program_test(instructions.cu VARIANTS general x86-64)
+heddle_program_test(references.cu VARIANTS general)
+heddle_program_test(references.cu NAME references_rdc FLAGS -rdc=true)
+heddle_script_tests()
