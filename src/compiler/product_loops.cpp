@@ -1,11 +1,11 @@
-// LLVM takes an `asm` for one instruction, so `#pragma unroll` on a tiled product's loop over k can
-// make thousands of mma instructions. Each is a hundred or more for the CPU device to compile, and
-// a GPU gains nothing, since the barrier in the loop keeps the trips apart anyway.
+// LLVM takes an mma for one cheap instruction, so `#pragma unroll` on a tiled product's loop over k
+// can make thousands of them. Each is a hundred or more for the CPU device to compile, and a GPU
+// gains nothing, since the barrier in the loop keeps the trips apart anyway.
 #include "compiler/product_loops.h"
 
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/InlineAsm.h>
-#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/Passes/PassBuilder.h>
 
 namespace heddle::compiler {
@@ -23,10 +23,10 @@ bool unrollsTooFar(const llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
       if (call == nullptr) continue;
       const llvm::Value* callee = call->getCalledOperand();
       hasBarrier |= callee->getName().starts_with("llvm.nvvm.barrier");
-      if (const auto* text = llvm::dyn_cast<llvm::InlineAsm>(callee)) {
-        products +=
-            text->getAsmString().contains("mma.") && !text->getAsmString().contains("mma.load");
-      }
+      const auto* text = llvm::dyn_cast<llvm::InlineAsm>(callee);
+      const llvm::StringRef name = callee->getName();
+      products += text != nullptr ? text->getAsmString().contains("mma.s")
+                                  : name.starts_with("llvm.nvvm.") && name.contains(".mma.");
     }
   }
   const unsigned trips = evolution.getSmallConstantTripCount(&loop);
