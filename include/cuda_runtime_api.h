@@ -252,6 +252,7 @@ __HEDDLE_STREAM_API(__cudaPushCallConfiguration, dim3 grid, dim3 block,
 
 #include "heddle/device_runtime.h"
 #include "heddle/graph_api.h"
+#include "heddle/ipc_api.h"
 #include "heddle/library_api.h"
 #include "heddle/texture_api.h"
 

@@ -4,7 +4,9 @@
 // (tests/libraries/curand_streams.cu). No uniform value is 0, so that its logarithm exists.
 #pragma once
 
+#ifndef __CUDACC_RTC__
 #include <math.h>
+#endif
 
 #include "curand_generators.h"
 

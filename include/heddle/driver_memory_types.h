@@ -172,6 +172,24 @@ typedef struct CUmemPoolProps_st {
   unsigned char reserved[54];
 } CUmemPoolProps;
 
+/* Sharing between processes. */
+
+#define CU_IPC_HANDLE_SIZE 64
+
+typedef enum CUipcMem_flags_enum { CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS = 1 } CUipcMem_flags;
+
+typedef struct CUipcMemHandle_st {
+  char reserved[CU_IPC_HANDLE_SIZE];
+} CUipcMemHandle;
+
+typedef struct CUipcEventHandle_st {
+  char reserved[CU_IPC_HANDLE_SIZE];
+} CUipcEventHandle;
+
+typedef struct CUmemPoolPtrExportData_st {
+  unsigned char reserved[CU_IPC_HANDLE_SIZE];
+} CUmemPoolPtrExportData;
+
 /* Virtual memory. */
 
 typedef unsigned long long CUmemGenericAllocationHandle;

@@ -102,6 +102,12 @@ class Checker final : public device::Observer {
                        kind == MemoryKind::Device ? kNeverWritten : kDefined);
   }
 
+  void mapped(Address base, std::size_t bytes) override {
+    reserved(base, bytes);
+    const Lock lock(state_.turn);
+    state_.objects.add({.home = Home::Device, .base = base, .bytes = bytes, .made = {HostStack::here()}}, kDefined);
+  }
+
   void freed(Address base) override {
     const Lock lock(state_.turn);
     Object* object = state_.objects.at(base);

@@ -138,7 +138,29 @@ void Mapping::useHugePages(std::uint64_t bytes) const {
   }
 }
 
+int Mapping::moveToFile() {
+  if (file_ >= 0) return file_;
+  const int file = memfd_create("heddle", MFD_CLOEXEC);
+  const std::uint8_t* pages = AddressSpace::get().bytesAt(usable_.address);
+  for (std::uint64_t done = 0; done < usable_.bytes;) {
+    const ssize_t written = write(file, pages + done, usable_.bytes - done);
+    if (written <= 0) {
+      close(file);
+      return -1;
+    }
+    done += written;
+  }
+  return adopt(file) ? file : -1;
+}
+
+bool Mapping::adopt(int file) {
+  file_ = file;
+  return mapAt({usable_.address + AddressSpace::get().hostOffset(), usable_.bytes},
+               PROT_READ | PROT_WRITE, MAP_SHARED, file);
+}
+
 Mapping::~Mapping() {
+  if (file_ >= 0) close(file_);
   AddressSpace& space = AddressSpace::get();
   mapAt({claimed_.address + space.hostOffset(), claimed_.bytes}, PROT_NONE, kAnonymous);
   if (zone_ == Zone::HostVisible) mapAt(claimed_, PROT_NONE, kAnonymous);

@@ -89,12 +89,18 @@ class Mapping {
   // is then committed at once.
   void useHugePages(std::uint64_t bytes) const;
 
+  // For device memory that other processes map. The first gives the file that now holds the pages,
+  // or -1. The second puts a file's pages in place of these. The mapping owns the descriptor.
+  int moveToFile();
+  bool adopt(int file);
+
  private:
   [[nodiscard]] bool mapPages() const;
 
   Zone zone_;
   Range claimed_;
   Range usable_;
+  int file_ = -1;
 };
 
 }  // namespace heddle::cpu

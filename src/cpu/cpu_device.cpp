@@ -15,6 +15,7 @@
 #include "cpu/module.h"
 #include "cpu/native_work.h"
 #include "cpu/observed_device.h"
+#include "cpu/sharing_device.h"
 #include "cpu/stream_values.h"
 #include "cpu/textures.h"
 #include "cpu/transfer.h"
@@ -344,8 +345,9 @@ class CpuDevice : public device::Device {
 }  // namespace
 
 std::unique_ptr<device::Device> createDevice(int number) {
-  if (device::observer() != nullptr) return std::make_unique<ObservedDevice<CpuDevice>>(number);
-  return std::make_unique<CpuDevice>(number);
+  using Plain = SharingDevice<CpuDevice>;
+  if (device::observer() != nullptr) return std::make_unique<ObservedDevice<Plain>>(number);
+  return std::make_unique<Plain>(number);
 }
 
 }  // namespace heddle::cpu

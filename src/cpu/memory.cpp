@@ -96,6 +96,16 @@ bool Memory::free(std::uint64_t address) {
   return true;
 }
 
+int Memory::moveToFile(std::uint64_t address, Range& part) {
+  const std::lock_guard lock(mutex_);
+  const Allocation& allocation = allocations_.at(address);
+  Mapping& mapping = allocation.mapping
+                         ? *allocation.mapping
+                         : *pools_[Zone::Device].chunks.at(alignDown(address, kChunkBytes)).mapping;
+  part = {address - mapping.range().address, allocation.bytes};
+  return mapping.moveToFile();
+}
+
 bool Memory::charge(std::uint64_t bytes) {
   const std::lock_guard lock(mutex_);
   if (bytes > totalBytes_ - usedBytes_) return false;

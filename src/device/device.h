@@ -91,6 +91,7 @@ struct StreamOptions {
 struct EventOptions {
   bool timed = true;
   bool sleepWhileWaiting = false;  // A hint.
+  bool shareable = false;  // With other processes.
 };
 
 struct Parameter {
@@ -186,6 +187,7 @@ struct Identity {
   int driverVersion = 13000;
 };
 
+class Sharing;  // See device/sharing.h.
 class VirtualMemory;  // See device/virtual_memory.h.
 
 class Textures;
@@ -231,6 +233,7 @@ class Device {
   virtual Error freeMemoryBytes(std::size_t& bytes) = 0;
   virtual Textures& textures() = 0;
   virtual VirtualMemory& virtualMemory() = 0;
+  virtual Sharing& sharing() = 0;
 
   virtual Error createStream(StreamOptions options, std::unique_ptr<Stream>& stream) = 0;
   virtual Error synchronizeStream(Stream* stream) = 0;

@@ -11,6 +11,8 @@
 #include <cstdint>
 #include <string>
 
+#include "device/sharing.h"
+
 namespace heddle::gpu {
 
 using CUdevice = int;
@@ -101,6 +103,12 @@ struct Copy3D {
   F(cuMemHostUnregister, "", void*) \
   F(cuMemHostGetDevicePointer, "_v2", CUdeviceptr*, void*, unsigned) \
   F(cuPointerGetAttribute, "", void*, PointerAttribute, CUdeviceptr) \
+  F(cuMemGetAddressRange, "_v2", CUdeviceptr*, std::size_t*, CUdeviceptr) \
+  F(cuIpcGetMemHandle, "", device::SharedHandle*, CUdeviceptr) \
+  F(cuIpcOpenMemHandle, "_v2", CUdeviceptr*, device::SharedHandle, unsigned) \
+  F(cuIpcCloseMemHandle, "", CUdeviceptr) \
+  F(cuIpcGetEventHandle, "", device::SharedHandle*, CUevent) \
+  F(cuIpcOpenEventHandle, "", CUevent*, device::SharedHandle) \
   F(cuMemAddressReserve, "", CUdeviceptr*, std::size_t, std::size_t, CUdeviceptr, std::uint64_t) \
   F(cuMemAddressFree, "", CUdeviceptr, std::size_t) \
   F(cuMemCreate, "", PhysicalHandle*, std::size_t, const PhysicalProperties*, std::uint64_t) \

@@ -62,6 +62,38 @@ Copy3D::Side sideOf(const device::Place& place) {
 
 bool isLinear(const device::Extent& extent) { return extent.rows == 1 && extent.slices == 1; }
 
+class GpuSharing final : public device::Sharing {
+ public:
+  explicit GpuSharing(PrimaryContext& context) : context_(context) {}
+
+  Error shareMemory(Address base, device::SharedHandle& handle) override {
+    return context_.call(driver.cuIpcGetMemHandle, &handle, base);
+  }
+
+  Error openMemory(const device::SharedHandle& handle, Address& base, std::size_t& bytes) override {
+    constexpr unsigned kWithPeerAccess = 1;
+    if (const Error error = context_.call(driver.cuIpcOpenMemHandle, &base, handle, kWithPeerAccess))
+      return error;
+    return context_.call(driver.cuMemGetAddressRange, nullptr, &bytes, base);
+  }
+
+  Error closeMemory(Address base) override { return context_.call(driver.cuIpcCloseMemHandle, base); }
+
+  Error shareEvent(device::Event& event, device::SharedHandle& handle) override {
+    return context_.call(driver.cuIpcGetEventHandle, &handle, GpuEvent::of(event));
+  }
+
+  Error openEvent(const device::SharedHandle& handle, std::unique_ptr<device::Event>& event) override {
+    CUevent opened = nullptr;
+    const Error error = context_.call(driver.cuIpcOpenEventHandle, &opened, handle);
+    if (error == cudaSuccess) event = std::make_unique<GpuEvent>(context_, opened);
+    return error;
+  }
+
+ private:
+  PrimaryContext& context_;
+};
+
 class GpuDevice final : public device::Device {
  public:
   explicit GpuDevice(CUdevice device) : device_(device), context_(device) {}
@@ -145,6 +177,8 @@ class GpuDevice final : public device::Device {
 
   device::Textures& textures() override { return *textures_; }
 
+  device::Sharing& sharing() override { return sharing_; }
+
   Error createStream(device::StreamOptions options,
                      std::unique_ptr<device::Stream>& stream) override {
     CUstream handle = nullptr;
@@ -166,7 +200,8 @@ class GpuDevice final : public device::Device {
   Error createEvent(device::EventOptions options, std::unique_ptr<device::Event>& event) override {
     CUevent handle = nullptr;
     const unsigned flags = (options.timed ? 0 : cudaEventDisableTiming) |
-                           (options.sleepWhileWaiting ? cudaEventBlockingSync : 0);
+                           (options.sleepWhileWaiting ? cudaEventBlockingSync : 0) |
+(options.shareable ? cudaEventInterprocess : 0);
     const Error error = context_.call(driver.cuEventCreate, &handle, flags);
     if (error == cudaSuccess) event = std::make_unique<GpuEvent>(context_, handle);
     return error;
@@ -302,6 +337,7 @@ class GpuDevice final : public device::Device {
   CUdevice device_;
   PrimaryContext context_;
   std::unique_ptr<device::Textures> textures_ = createTextures(context_, device_);
+  GpuSharing sharing_{context_};
   std::unique_ptr<device::VirtualMemory> virtualMemory_ = createVirtualMemory(device_);
 };
 

@@ -13,8 +13,11 @@ using device::Observer;
 AllocationTable& AllocationTable::instance() { return immortal<AllocationTable>(); }
 
 void AllocationTable::add(const Allocation& allocation) {
-  if (!allocation.isVariable)
+  if (allocation.isMapping || allocation.isImported) {
+    device::tell(&Observer::mapped, allocation.base, allocation.bytes);
+  } else if (!allocation.isVariable) {
     device::tell(&Observer::allocated, allocation.base, allocation.bytes, allocation.kind);
+  }
   const std::scoped_lock lock(mutex_);
   byEnd_.insert_or_assign(allocation.base + allocation.bytes, allocation);
 }

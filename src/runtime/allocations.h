@@ -34,6 +34,7 @@ struct Allocation {
   std::shared_ptr<Pool> pool;
   Owner owner = currentOwner();
   bool isMapping = false;  // A run of mappings from cuMemMap.
+  bool isImported = false;  // From another process.
   bool isReadOnly = false;
   bool syncsMemops = false;  // A pointer attribute, which is only kept.
   std::uintptr_t id = nextHandleNumber();

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "device/observer.h"
+#include "device/sharing.h"
 #include "runtime/graph/blocks.h"
 #include "runtime/graph/capture.h"
 #include "runtime/platform.h"
@@ -31,6 +32,7 @@ void* allocate(MemoryKind kind, std::size_t bytes, unsigned hostFlags = 0) {
 
 device::Error release(const Allocation& allocation) {
   device::Device& device = allocation.context->device();
+  if (allocation.isImported) return device.sharing().closeMemory(allocation.base);
   if (allocation.kind == MemoryKind::Registered) return device.unregisterHost(allocation.base);
   return device.release(allocation.kind, allocation.base, sizeOnDevice(allocation));
 }

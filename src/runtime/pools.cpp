@@ -241,8 +241,8 @@ cudaMemPool_t createPool(const cudaMemPoolProps& properties) {
       location.type != cudaMemLocationTypeDevice) {
     failUnsupported("a pool of host or managed memory");
   }
-  if (properties.handleTypes != cudaMemHandleTypeNone)
-    failUnsupported("a pool that is shared between processes");
+  if (properties.handleTypes > cudaMemHandleTypePosixFileDescriptor)
+    failUnsupported("sharing a pool by any handle but a file descriptor");
   require(location.id >= 0 && location.id < deviceCount());
   const std::size_t maxBytes =
       properties.maxSize == 0 ? kUnlimited : std::min(properties.maxSize, kUnlimited);
@@ -293,6 +293,8 @@ void setPoolAccess(cudaMemPool_t handle, const cudaMemAccessDesc& grant) {
   pool->peers ^= std::uint64_t{1} << grant.location.id;
 }
 
+Context& contextOfPool(cudaMemPool_t handle) { return findPool(handle)->context(); }
+
 cudaMemPool_t handleOf(const Pool& pool) { return immortal<PoolTable>().keyOf(pool); }
 
 bool isOpenTo(const Pool& pool, const Context& context) {
@@ -317,7 +319,7 @@ void freeInOrder(void* pointer, Stream& stream) {
   graph::requireSafeForCaptures();
   if (graph::freeBlock(pointer, &stream)) return;
   const Allocation allocation = findFreeable(pointer);
-  if (allocation.kind != MemoryKind::Device || allocation.context != &stream.context()) {
+  if (allocation.kind != MemoryKind::Device || allocation.isImported || allocation.context != &stream.context()) {
     stream.synchronize();
     freeDevice(pointer);
     return;

@@ -19,6 +19,7 @@ void getPoolAttribute(cudaMemPool_t handle, cudaMemPoolAttr attribute, void* val
 void setPoolAttribute(cudaMemPool_t handle, cudaMemPoolAttr attribute, const void* value);
 cudaMemAccessFlags poolAccess(cudaMemPool_t handle, cudaMemLocation location);
 void setPoolAccess(cudaMemPool_t handle, const cudaMemAccessDesc& grant);
+Context& contextOfPool(cudaMemPool_t handle);
 // Null once the pool has been destroyed.
 cudaMemPool_t handleOf(const Pool& pool);
 bool isOpenTo(const Pool& pool, const Context& context);

@@ -180,12 +180,16 @@ std::shared_ptr<Stream> findStream(cudaStream_t handle) {
 cudaEvent_t createEvent(Context& context, unsigned flags) {
   requireFlags(flags, cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess);
   const device::EventOptions options = {.timed = (flags & cudaEventDisableTiming) == 0,
-                                        .sleepWhileWaiting = (flags & cudaEventBlockingSync) != 0};
-  require(!options.timed || (flags & cudaEventInterprocess) == 0);
+                                        .sleepWhileWaiting = (flags & cudaEventBlockingSync) != 0,
+.shareable = (flags & cudaEventInterprocess) != 0};
+  require(!options.timed || !options.shareable);
   std::unique_ptr<device::Event> native;
   context.check(context.use().createEvent(options, native));
-  return immortal<EventTable>().add(
-      std::make_shared<Event>(context, std::move(native), options.timed));
+  return adoptEvent(context, std::move(native), options.timed);
+}
+
+cudaEvent_t adoptEvent(Context& context, std::unique_ptr<device::Event> native, bool timed) {
+  return immortal<EventTable>().add(std::make_shared<Event>(context, std::move(native), timed));
 }
 
 std::shared_ptr<Event> findEvent(cudaEvent_t handle) {

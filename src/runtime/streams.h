@@ -80,6 +80,7 @@ void destroyStream(cudaStream_t handle);
 std::shared_ptr<Stream> findStream(cudaStream_t handle);
 
 cudaEvent_t createEvent(Context& context, unsigned flags);
+cudaEvent_t adoptEvent(Context& context, std::unique_ptr<device::Event> native, bool timed);
 std::shared_ptr<Event> findEvent(cudaEvent_t handle);
 // An untimed event for the runtime's own use.
 std::unique_ptr<device::Event> createMarker(Context& context);
