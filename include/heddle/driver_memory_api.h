@@ -88,14 +88,18 @@ __HEDDLE_DRIVER_API(cuMemImportFromShareableHandle, CUmemGenericAllocationHandle
 
 /* Sharing between processes. */
 __HEDDLE_DRIVER_API(cuIpcGetMemHandle, CUipcMemHandle* handle, CUdeviceptr address);
-__HEDDLE_DRIVER_API_V2(cuIpcOpenMemHandle, CUdeviceptr* address, CUipcMemHandle handle, unsigned int flags);
+__HEDDLE_DRIVER_API_V2(cuIpcOpenMemHandle, CUdeviceptr* address, CUipcMemHandle handle,
+                       unsigned int flags);
 __HEDDLE_DRIVER_API(cuIpcCloseMemHandle, CUdeviceptr address);
 __HEDDLE_DRIVER_API(cuIpcGetEventHandle, CUipcEventHandle* handle, CUevent event);
 __HEDDLE_DRIVER_API(cuIpcOpenEventHandle, CUevent* event, CUipcEventHandle handle);
-__HEDDLE_DRIVER_API(cuMemPoolExportToShareableHandle, void* shareable, CUmemoryPool pool, CUmemAllocationHandleType type, unsigned long long flags);
-__HEDDLE_DRIVER_API(cuMemPoolImportFromShareableHandle, CUmemoryPool* pool, void* shareable, CUmemAllocationHandleType type, unsigned long long flags);
+__HEDDLE_DRIVER_API(cuMemPoolExportToShareableHandle, void* shareable, CUmemoryPool pool,
+                    CUmemAllocationHandleType type, unsigned long long flags);
+__HEDDLE_DRIVER_API(cuMemPoolImportFromShareableHandle, CUmemoryPool* pool, void* shareable,
+                    CUmemAllocationHandleType type, unsigned long long flags);
 __HEDDLE_DRIVER_API(cuMemPoolExportPointer, CUmemPoolPtrExportData* data, CUdeviceptr address);
-__HEDDLE_DRIVER_API(cuMemPoolImportPointer, CUdeviceptr* address, CUmemoryPool pool, CUmemPoolPtrExportData* data);
+__HEDDLE_DRIVER_API(cuMemPoolImportPointer, CUdeviceptr* address, CUmemoryPool pool,
+                    CUmemPoolPtrExportData* data);
 
 /* Copies. */
 __HEDDLE_DRIVER_STREAM_API(cuMemcpy, CUdeviceptr to, CUdeviceptr from, size_t bytes);

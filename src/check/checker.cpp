@@ -105,7 +105,9 @@ class Checker final : public device::Observer {
   void mapped(Address base, std::size_t bytes) override {
     reserved(base, bytes);
     const Lock lock(state_.turn);
-    state_.objects.add({.home = Home::Device, .base = base, .bytes = bytes, .made = {HostStack::here()}}, kDefined);
+    state_.objects.add(
+        {.home = Home::Device, .base = base, .bytes = bytes, .made = {HostStack::here()}},
+        kDefined);
   }
 
   void freed(Address base) override {

@@ -42,8 +42,8 @@ class Memory {
   // Returns false unless an allocation begins at `address`.
   bool free(std::uint64_t address);
 
-  // Moves the pages around a device allocation to a file, in which `part` is then its place. Returns
-  // a descriptor that is valid until the allocation is freed, or -1.
+  // Moves the pages around a device allocation to a file, in which `part` is then its place.
+  // Returns a descriptor that is valid until the allocation is freed, or -1.
   int moveToFile(std::uint64_t address, Range& part);
 
   // For memory and addresses that virtual memory management hands out by itself.

@@ -72,7 +72,8 @@ class SharingDevice : public Plain, device::Sharing {
 
   // The pages move, so nothing may be writing to them.
   Error shareMemory(device::Address base, device::SharedHandle& handle) override {
-    for (int number = 0; number < kMostDevices; ++number) Hardware::get().scheduler.waitForAll(number);
+    for (int number = 0; number < kMostDevices; ++number)
+      Hardware::get().scheduler.waitForAll(number);
     return shareAllocation(Hardware::get().memory, base, handle);
   }
 

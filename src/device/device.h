@@ -91,7 +91,7 @@ struct StreamOptions {
 struct EventOptions {
   bool timed = true;
   bool sleepWhileWaiting = false;  // A hint.
-  bool shareable = false;  // With other processes.
+  bool shareable = false;          // With other processes.
 };
 
 struct Parameter {
@@ -187,7 +187,7 @@ struct Identity {
   int driverVersion = 13000;
 };
 
-class Sharing;  // See device/sharing.h.
+class Sharing;        // See device/sharing.h.
 class VirtualMemory;  // See device/virtual_memory.h.
 
 class Textures;

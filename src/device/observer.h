@@ -92,7 +92,9 @@ class Observer {
   // Memory as the program sees it. Module variables are left out.
   virtual void allocated(Address /*base*/, std::size_t /*bytes*/, MemoryKind /*kind*/) {}
   // Device memory that may have been written through another address, or by another process.
-  virtual void mapped(Address base, std::size_t bytes) { allocated(base, bytes, MemoryKind::Device); }
+  virtual void mapped(Address base, std::size_t bytes) {
+    allocated(base, bytes, MemoryKind::Device);
+  }
   virtual void freed(Address /*base*/) {}
   // Memory as the device hands it out, to those allocations and to the runtime's own.
   virtual void reserved(Address /*base*/, std::size_t /*bytes*/) {}

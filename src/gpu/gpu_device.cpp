@@ -72,18 +72,22 @@ class GpuSharing final : public device::Sharing {
 
   Error openMemory(const device::SharedHandle& handle, Address& base, std::size_t& bytes) override {
     constexpr unsigned kWithPeerAccess = 1;
-    if (const Error error = context_.call(driver.cuIpcOpenMemHandle, &base, handle, kWithPeerAccess))
+    if (const Error error =
+            context_.call(driver.cuIpcOpenMemHandle, &base, handle, kWithPeerAccess))
       return error;
     return context_.call(driver.cuMemGetAddressRange, nullptr, &bytes, base);
   }
 
-  Error closeMemory(Address base) override { return context_.call(driver.cuIpcCloseMemHandle, base); }
+  Error closeMemory(Address base) override {
+    return context_.call(driver.cuIpcCloseMemHandle, base);
+  }
 
   Error shareEvent(device::Event& event, device::SharedHandle& handle) override {
     return context_.call(driver.cuIpcGetEventHandle, &handle, GpuEvent::of(event));
   }
 
-  Error openEvent(const device::SharedHandle& handle, std::unique_ptr<device::Event>& event) override {
+  Error openEvent(const device::SharedHandle& handle,
+                  std::unique_ptr<device::Event>& event) override {
     CUevent opened = nullptr;
     const Error error = context_.call(driver.cuIpcOpenEventHandle, &opened, handle);
     if (error == cudaSuccess) event = std::make_unique<GpuEvent>(context_, opened);
@@ -201,7 +205,7 @@ class GpuDevice final : public device::Device {
     CUevent handle = nullptr;
     const unsigned flags = (options.timed ? 0 : cudaEventDisableTiming) |
                            (options.sleepWhileWaiting ? cudaEventBlockingSync : 0) |
-(options.shareable ? cudaEventInterprocess : 0);
+                           (options.shareable ? cudaEventInterprocess : 0);
     const Error error = context_.call(driver.cuEventCreate, &handle, flags);
     if (error == cudaSuccess) event = std::make_unique<GpuEvent>(context_, handle);
     return error;

@@ -33,7 +33,7 @@ struct Allocation {
   bool isVariable = false;    // It belongs to a module.
   std::shared_ptr<Pool> pool;
   Owner owner = currentOwner();
-  bool isMapping = false;  // A run of mappings from cuMemMap.
+  bool isMapping = false;   // A run of mappings from cuMemMap.
   bool isImported = false;  // From another process.
   bool isReadOnly = false;
   bool syncsMemops = false;  // A pointer attribute, which is only kept.

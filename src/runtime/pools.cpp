@@ -319,7 +319,8 @@ void freeInOrder(void* pointer, Stream& stream) {
   graph::requireSafeForCaptures();
   if (graph::freeBlock(pointer, &stream)) return;
   const Allocation allocation = findFreeable(pointer);
-  if (allocation.kind != MemoryKind::Device || allocation.isImported || allocation.context != &stream.context()) {
+  if (allocation.kind != MemoryKind::Device || allocation.isImported ||
+      allocation.context != &stream.context()) {
     stream.synchronize();
     freeDevice(pointer);
     return;

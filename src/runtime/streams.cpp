@@ -181,7 +181,7 @@ cudaEvent_t createEvent(Context& context, unsigned flags) {
   requireFlags(flags, cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess);
   const device::EventOptions options = {.timed = (flags & cudaEventDisableTiming) == 0,
                                         .sleepWhileWaiting = (flags & cudaEventBlockingSync) != 0,
-.shareable = (flags & cudaEventInterprocess) != 0};
+                                        .shareable = (flags & cudaEventInterprocess) != 0};
   require(!options.timed || !options.shareable);
   std::unique_ptr<device::Event> native;
   context.check(context.use().createEvent(options, native));

@@ -92,16 +92,24 @@ AddressRange reservationAt(Address address) {
   return found->second;
 }
 
-std::vector<Mapping*> wholeMappings(AddressRange range) {
+void requireReserved(AddressRange range) {
   requireGranules(range);
-  std::vector<Mapping*> run;
-  for (Address next = range.base; next != range.end(); next = run.back()->range.end()) {
-    Mapping* mapping = mappingIn({next, 1});
-    require(mapping != nullptr && mapping->range.base == next &&
+  for (Address at = range.base; at < range.end();) at = reservationAt(at).end();
+}
+
+// The range may not cut through one.
+std::vector<Mapping*> wholeMappings(AddressRange range, bool allowsGaps) {
+  requireReserved(range);
+  std::vector<Mapping*> found;
+  Address next = range.base;
+  while (Mapping* mapping = mappingIn({next, range.end() - next})) {
+    require((allowsGaps ? mapping->range.base >= next : mapping->range.base == next) &&
             mapping->range.end() <= range.end());
-    run.push_back(mapping);
+    found.push_back(mapping);
+    next = mapping->range.end();
   }
-  return run;
+  require(allowsGaps || next == range.end());
+  return found;
 }
 
 // Makes the allocation table agree with the mappings in a range and in the runs that it touches.
@@ -219,7 +227,7 @@ void mapPhysical(AddressRange range, std::size_t offset, PhysicalHandle handle) 
   const auto& memory = findPhysical(handle);
   const std::size_t whole = memory->native->bytes();
   require(offset == 0 && (whole == 0 || whole == range.bytes), cudaErrorNotSupported);
-  for (Address at = range.base; at < range.end();) at = reservationAt(at).end();
+  requireReserved(range);
   require(mappingIn(range) == nullptr);
   succeed(addressSpace().map(range.base, range.bytes, *memory->native));
   books().mappings[range.end()] = {range, memory};
@@ -230,7 +238,7 @@ void unmapPhysical(AddressRange range) {
   // Programs count on this, as they do with cuMemFree. A fault is no obstacle.
   for (int number = 0; number < deviceCount(); ++number) contextAt(number).device().synchronize();
   const std::scoped_lock lock(books().mutex);
-  for (const Mapping* mapping : wholeMappings(range)) {
+  for (const Mapping* mapping : wholeMappings(range, /*allowsGaps=*/true)) {
     const AddressRange unmapped = mapping->range;
     succeed(addressSpace().unmap(unmapped.base, unmapped.bytes));
     books().mappings.erase(unmapped.end());
@@ -246,7 +254,7 @@ void setMappingAccess(AddressRange range, std::span<const CUmemAccessDesc> grant
             flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
   }
   const std::scoped_lock lock(books().mutex);
-  for (Mapping* mapping : wholeMappings(range)) {
+  for (Mapping* mapping : wholeMappings(range, /*allowsGaps=*/false)) {
     for (const auto& [location, flags] : grants) {
       Context& context = contextOf(location);
       Mapping changed = *mapping;

@@ -34,7 +34,7 @@ PhysicalHandle retainPhysical(Address address);
 void releasePhysical(PhysicalHandle handle);
 
 void mapPhysical(AddressRange range, std::size_t offset, PhysicalHandle handle);
-// These two take a run of whole mappings.
+// These two take whole mappings. Only the first allows gaps between them.
 void unmapPhysical(AddressRange range);
 void setMappingAccess(AddressRange range, std::span<const CUmemAccessDesc> grants);
 cudaMemAccessFlags mappingAccess(const Context& context, Address address);

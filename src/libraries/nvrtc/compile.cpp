@@ -159,14 +159,13 @@ Products compile(const Sources& sources, std::span<const char* const> options) {
   const TemporaryFolder folder;
   const fs::path source = folder / "source/program.cu";
   writeFile(source, withOwnName(sources.main) + nameHolders(sources.nameExpressions));
-  std::vector<std::string> arguments = {
-      "-fatbin", source, "-o", folder / "code",
-      "-I" + writeHeaders(folder / "headers", sources.headers).string()};
-  arguments.push_back("-isystem=" + (kInstallation / "include/heddle/rtc").string());
-  if (settings.searchesSourceFolder) {
-    const fs::path beside = fs::path(sources.main.name).parent_path();
-    arguments.push_back("-Xcompiler=\"-iquote" + (beside.empty() ? "." : beside.string()) + "\"");
-  }
+  std::vector<std::string> arguments = {"-fatbin", source, "-o", folder / "code"};
+  const auto search = [&](const char* flag, const fs::path& directory) {
+    arguments.push_back(flag + asOneItem(directory.string()));
+  };
+  search("-isystem=", kInstallation / "include/heddle/rtc");
+  search("-I=", writeHeaders(folder / "headers", sources.headers));
+  if (settings.searchesSourceFolder) search("-I=", fs::path(sources.main.name).parent_path() / ".");
   arguments.insert(arguments.end(), settings.flags.begin(), settings.flags.end());
   runCompiler(arguments, folder / "log");
 

@@ -121,13 +121,6 @@ Match findOption(std::string_view text) {
   return {};
 }
 
-// nvcc would split the value at its commas.
-std::string asOneItem(std::string_view value) {
-  std::string escaped;
-  for (const char c : value) escaped += c == ',' ? std::string("\\,") : std::string(1, c);
-  return escaped;
-}
-
 void apply(const Option& option, std::string_view value, Settings& settings) {
   const std::string name(option.name);
   if (name == "gpu-architecture") settings.wantsCubin = value.starts_with("sm_");
@@ -142,6 +135,12 @@ void apply(const Option& option, std::string_view value, Settings& settings) {
 }
 
 }  // namespace
+
+std::string asOneItem(std::string_view value) {
+  std::string escaped;
+  for (const char c : value) escaped += c == ',' ? std::string("\\,") : std::string(1, c);
+  return escaped;
+}
 
 Settings readOptions(std::span<const char* const> options) {
   Settings settings = {.flags = {"-D__CUDACC_RTC__", "-U__NVCC__", "-D__NV_BUILTIN_MOVE_FORWARD",

@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace heddle::nvrtc {
@@ -15,5 +16,8 @@ struct Settings {
 };
 
 Settings readOptions(std::span<const char* const> options);
+
+// As the value of a flag, which nvcc would otherwise split at its commas.
+std::string asOneItem(std::string_view value);
 
 }  // namespace heddle::nvrtc

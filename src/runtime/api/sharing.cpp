@@ -41,7 +41,8 @@ void* open(const Handle& handle) {
   Context& context = currentContext();
   Address base = 0;
   std::size_t bytes = 0;
-  context.check(context.use().sharing().openMemory(std::bit_cast<SharedHandle>(handle), base, bytes));
+  context.check(
+      context.use().sharing().openMemory(std::bit_cast<SharedHandle>(handle), base, bytes));
   AllocationTable::instance().add(
       {.base = base, .bytes = bytes, .context = &context, .isImported = true});
   return pointerTo(base);

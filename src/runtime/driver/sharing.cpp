@@ -12,7 +12,9 @@ CUresult cuIpcOpenMemHandle(CUdeviceptr* address, CUipcMemHandle handle, unsigne
   return forward(cudaIpcOpenMemHandle, address, handle, flags);
 }
 
-CUresult cuIpcCloseMemHandle(CUdeviceptr address) { return forward(cudaIpcCloseMemHandle, address); }
+CUresult cuIpcCloseMemHandle(CUdeviceptr address) {
+  return forward(cudaIpcCloseMemHandle, address);
+}
 
 CUresult cuIpcGetEventHandle(CUipcEventHandle* handle, CUevent event) {
   return forward(cudaIpcGetEventHandle, handle, event);
@@ -23,12 +25,14 @@ CUresult cuIpcOpenEventHandle(CUevent* event, CUipcEventHandle handle) {
 }
 
 CUresult cuMemPoolExportToShareableHandle(void* shareable, CUmemoryPool pool,
-                                          CUmemAllocationHandleType type, unsigned long long flags) {
+                                          CUmemAllocationHandleType type,
+                                          unsigned long long flags) {
   return forward(cudaMemPoolExportToShareableHandle, shareable, pool, type, flags);
 }
 
 CUresult cuMemPoolImportFromShareableHandle(CUmemoryPool* pool, void* shareable,
-                                            CUmemAllocationHandleType type, unsigned long long flags) {
+                                            CUmemAllocationHandleType type,
+                                            unsigned long long flags) {
   return forward(cudaMemPoolImportFromShareableHandle, pool, shareable, type, flags);
 }
 
@@ -36,6 +40,7 @@ CUresult cuMemPoolExportPointer(CUmemPoolPtrExportData* data, CUdeviceptr addres
   return forward(cudaMemPoolExportPointer, data, address);
 }
 
-CUresult cuMemPoolImportPointer(CUdeviceptr* address, CUmemoryPool pool, CUmemPoolPtrExportData* data) {
+CUresult cuMemPoolImportPointer(CUdeviceptr* address, CUmemoryPool pool,
+                                CUmemPoolPtrExportData* data) {
   return forward(cudaMemPoolImportPointer, address, pool, data);
 }
