@@ -26,7 +26,8 @@ START = f"""\
 .shared .align 128 .b8 tiles[{BLOCK_THREADS // 32 * TILE_BYTES}];
 .local .align 16 .b8 cell[16];
 .reg .b32 %thread, %block, %index, %hash, %bits;
-.reg .b64 %memory, %column16, %column32, %column64, %noise, %zero, %policy, %lane_bytes, %at, %word, %row, %low, %high;
+.reg .b64 %memory, %column16, %column32, %column64;
+.reg .b64 %noise, %zero, %policy, %lane_bytes, %at, %word, %row, %low, %high;
 .reg .b64 %global_tile, %shared_tile, %generic_tile, %window_tile;
 .reg .b64 %global_cell, %shared_cell, %generic_cell, %local_cell;
 .reg .pred %more;

@@ -1,7 +1,7 @@
 """Where results may differ from a GPU's: the approximate instructions, and the NaNs of doubles.
 
-An approximation within the PTX ISA's bound is replaced by zero before it is hashed. Any other result keeps its bits,
-and so do those for zeros, infinities and NaNs, where the ISA promises exact values.
+An approximation within the PTX ISA's bound is replaced by zero before it is hashed. Any other keeps
+its bits, and so do the results for zeros, infinities and NaNs, where the ISA promises exact values.
 """
 
 import math
@@ -43,7 +43,21 @@ BOUNDS = {
 
 
 # Which operand's NaN these pass on depends on how the GPU's compiler arranges the operands.
-ANY_DOUBLE_NAN = {"atom", "red", "add", "sub", "mul", "mad", "fma", "min", "max", "abs", "neg", "mma", "wmma.mma"}
+ANY_DOUBLE_NAN = {
+    "atom",
+    "red",
+    "add",
+    "sub",
+    "mul",
+    "mad",
+    "fma",
+    "min",
+    "max",
+    "abs",
+    "neg",
+    "mma",
+    "wmma.mma",
+}
 
 
 def is_approximate(form: Form) -> bool:
@@ -84,7 +98,9 @@ def blur(form: Form, inputs: list[list[int]], results: list[int]) -> list[int]:
     blurred = []
     for result, *arguments in zip(results, *inputs, strict=True):
         for shift in range(0, count * number.bits, number.bits):
-            got, *given = (number.value((x >> shift) % 2**number.bits) for x in (result, *arguments))
+            got, *given = (
+                number.value((x >> shift) % 2**number.bits) for x in (result, *arguments)
+            )
             if is_within_bound(form, number, given, got):
                 result &= ~(2**number.bits - 1 << shift)
         blurred.append(result)

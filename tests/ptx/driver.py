@@ -40,7 +40,7 @@ class Driver:
         return module
 
     def run(self, module: c_void_p, blocks: int, threads: int, memory: bytes) -> bytes:
-        """Gives the kernel `forms` the address of a copy of `memory`, and returns what it leaves."""
+        """Gives the kernel `forms` the address of a copy of `memory`, and returns that copy."""
         kernel, address, size = c_void_p(), c_uint64(), c_size_t(len(memory))
         self.call("cuModuleGetFunction", byref(kernel), module, b"forms")
         self.call("cuMemAlloc_v2", byref(address), size)

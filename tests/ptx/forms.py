@@ -33,7 +33,7 @@ CANDIDATES_PER_MODULE = 256
 ELSEWHERE = {
     "tests/conformance": "Bra Brx Call Ret Exit Trap Brkpt Nanosleep Cvta Isspacep Membar",
     "hand_written.cu": "Alloca Stacksave Stackrestore",
-    "tests/textures": "Tex Tld4R Tld4G Tld4B Tld4A Txq Suq Suld Sust Sured",
+    "tests/textures": "Tex Tld4R Tld4G Tld4B Tld4A Txq Istypep Suq Suld Sust Sured",
     "asynchronous.cu": "Copy BulkCopy BulkReduce CopyArrive Commit WaitGroup BarInit BarInval "
     "BarArrive BarDrop BarBytes BarTest BarPending Mapa Getctarank Fence ProxyFence ProxyMembar "
     "Prefetch Prefetchu Priority Discard Policy GridControl Pmevent BulkPrefetch",
@@ -128,7 +128,9 @@ def record(options: argparse.Namespace) -> bool:
 
 
 def coverage(_: argparse.Namespace) -> bool:
-    missing = {row.id: row.words() - UNREACHED.get(row.id, set()) | {row.name} for row in tested_rows()}
+    missing = {
+        row.id: row.words() - UNREACHED.get(row.id, set()) | {row.name} for row in tested_rows()
+    }
     for form in read_record():
         missing[form.row.id] -= {form.row.name, *form.mnemonic.split(".")}
     for id, words in missing.items():
@@ -174,7 +176,9 @@ def main() -> None:
     parser.add_argument("command", choices=commands)
     parser.add_argument("--library", default="libcuda.so.1", help="for check, libheddle.so")
     parser.add_argument("--rows", default=".*", help="a pattern of the Ids of the rows to take")
-    parser.add_argument("--every", type=int, default=1, help="check one in so many of a row's forms")
+    parser.add_argument(
+        "--every", type=int, default=1, help="check one in so many of a row's forms"
+    )
     parser.add_argument("--raw", type=Path, help="a folder for the results themselves")
     options = parser.parse_args()
     sys.exit(0 if commands[options.command](options) else 1)

@@ -207,7 +207,9 @@ def fragment(form: Form, matrix: str, kind: str) -> tuple[str, int]:
 
 
 def product(form: Form) -> str:
-    d, a, b, c = form.types if len(form.types) == 4 else (form.types[0], "f16", "f16", form.types[1])
+    d, a, b, c = (
+        form.types if len(form.types) == 4 else (form.types[0], "f16", "f16", form.types[1])
+    )
     operands = []
     for matrix, kind, item in zip(
         "dabc", (d, a, b, c), ("({})", "<factor_{}>", "<factor_{}>", "<sum_{}>"), strict=True

@@ -91,6 +91,8 @@ TEST(Parser, NamesTheLineOfAMistake) {
   for (const auto& [body, named] : {std::pair("add.s32 %r0, %r1, %r7;", "%r7"),
                                     {"add.s32 %r0, %r1;", "add"},
                                     {"add.s32 4, %r0, %r1;", "operand 1"},
+                                    {"add.s32 %r0, %r1.b0, 1;", "operand 2"},
+                                    {".reg .v2 .b32 v; mov.b32 %r0, v.z;", "'.z'"},
                                     {"bra nowhere;", "nowhere"}}) {
     const Diagnostic error = errorIn(body);
     EXPECT_EQ(error.line, 6U) << body;
@@ -102,6 +104,15 @@ TEST(Parser, AnUnknownInstructionSpoilsOnlyItsFunction) {
   const Module module = parseSample(kSample + ".entry other() {\nwgmma.fence.sync.aligned;\n}\n");
   EXPECT_FALSE(module.findFunction("kernel")->unsupported);
   EXPECT_NE(module.findFunction("other")->unsupported->message.find("wgmma"), std::string::npos);
+}
+
+TEST(Parser, RefusesFormsThatTheTableLacksByName) {
+  for (const std::string mnemonic :
+       {"add.rn.rz.f32", "cvt.f16x2.f32", "barrier.cluster.arrive", "multimem.st.b32",
+        "cp.async.bulk.tensor.1d.global.shared::cta.bulk_group"}) {
+    const Module module = parseSample(kHeader + ".entry k() {\n" + mnemonic + " [a, {b}];\n}\n");
+    EXPECT_NE(module.findFunction("k")->unsupported->message.find(mnemonic), std::string::npos);
+  }
 }
 
 TEST(Parser, RefusesDeepNesting) {

@@ -32,13 +32,17 @@ class Row:
         for count, samples in SAMPLES.items():
             for groups in itertools.combinations(self.sampled, count):
                 for extra in itertools.product(*(group[1:] for group in groups)):
-                    picks = random.Random(".".join(extra)).choices(plain, k=samples * (1 + len(plain) // 1000))
+                    picks = random.Random(".".join(extra)).choices(
+                        plain, k=samples * (1 + len(plain) // 1000)
+                    )
                     chosen += [extra + pick for pick in picks]
         return (".".join(filter(None, (self.name, *words))) for words in dict.fromkeys(chosen))
 
 
 def split_columns(text: str) -> list[str]:
-    return [part.strip() for part in re.findall(r'(?:"[^"]*"|\((?:[^()]|\([^()]*\))*\)|[^,])+', text)]
+    return [
+        part.strip() for part in re.findall(r'(?:"[^"]*"|\((?:[^()]|\([^()]*\))*\)|[^,])+', text)
+    ]
 
 
 def types_in(expression: str) -> tuple[str, ...]:

@@ -60,7 +60,7 @@ FORMATS = {
     "f64": Format(64, 52),
 }
 # Kinds that are not types, each in 32 bits.
-CHOICES = {
+CHOICES: dict[str, list[int]] = {
     "pred": [0, 1],
     "count": [*range(36), 63, 64, 65, 127, 255, 256, 257, 0x80000000, 0xFFFFFFFF],
     "lane": list(range(32)),
@@ -119,7 +119,9 @@ def matrix_element(rng: random.Random, form: Format, warp: int, is_sum: bool) ->
     if 48 <= warp < 56:
         centre = -form.bias if is_sum or form.bias < 16 else -form.bias // 2 - 2
     spread = min(warp % 48 // 4 + 2, form.bias // 2)
-    return form.make(centre + rng.randint(-spread, spread), rng.getrandbits(form.fraction), negative)
+    return form.make(
+        centre + rng.randint(-spread, spread), rng.getrandbits(form.fraction), negative
+    )
 
 
 def element(rng: random.Random, kind: str, place: int, thread: int) -> int:
@@ -137,10 +139,18 @@ def element(rng: random.Random, kind: str, place: int, thread: int) -> int:
     crossed = thread < EDGES * EDGES
     if crossed or rng.random() < 0.05:
         edges = form.edges() if form else integer_edges(bits)
-        return edges[thread // EDGES**place % EDGES] if crossed and place < 2 else rng.choice(edges)
+        return (
+            edges[thread // (EDGES if place else 1) % EDGES]
+            if crossed and place < 2
+            else rng.choice(edges)
+        )
     if form:
         return any_float(rng, form)
-    return rng.choice([1, 1, -1]) * (runs(rng, bits) >> rng.choice([0, rng.randrange(bits)])) % 2**bits
+    return (
+        rng.choice([1, 1, -1])
+        * (runs(rng, bits) >> rng.choice([0, rng.randrange(bits)]))
+        % (1 << bits)
+    )
 
 
 @functools.cache
