@@ -5,8 +5,10 @@
 #define _COOPERATIVE_GROUPS_H_
 
 // Programs count on getting these from here.
+#ifndef __CUDACC_RTC__
 #include <assert.h>
 #include <stdint.h>
+#endif
 
 #if defined(__cplusplus) && defined(__CUDACC__)
 #include "heddle/groups/partitions.h"

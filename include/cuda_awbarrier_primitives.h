@@ -5,10 +5,12 @@
 #ifndef _CUDA_AWBARRIER_PRIMITIVES_H_
 #define _CUDA_AWBARRIER_PRIMITIVES_H_
 
+#ifndef __CUDACC_RTC__
 #include <stdint.h>
+#endif
 
-typedef uint64_t __mbarrier_t;
-typedef uint64_t __mbarrier_token_t;
+typedef __UINT64_TYPE__ __mbarrier_t;
+typedef __UINT64_TYPE__ __mbarrier_token_t;
 
 #if defined(__cplusplus) && defined(__CUDACC__)
 #pragma clang system_header

@@ -1,1 +1,2 @@
 heddle_program_test(programs.cu FLAGS -lnvrtc -lcuda)
+heddle_program_test(optional_headers.cu FLAGS -lnvrtc CPU_ONLY)
