@@ -92,17 +92,13 @@ __HEDDLE_DEVICE auto invoke_one_broadcast(const _Group& __group, _Function&& __f
     -> __decay(decltype(__function(static_cast<_Arguments&&>(__arguments)...))) {
   typedef __decay(decltype(__function(static_cast<_Arguments&&>(__arguments)...))) _Result;
   // The result's type need not have a default constructor.
-  __heddle::Words<_Result> __copy = {};
-  if (__group.thread_rank() == 0) {
-    const _Result __result = __function(static_cast<_Arguments&&>(__arguments)...);
-    __builtin_memcpy(&__copy, &__result, sizeof __result);
-  }
-  __copy = __group.shfl(__copy, 0);
   struct _Bytes {
     unsigned char __bytes[sizeof(_Result)];
-  } __exact;
-  __builtin_memcpy(&__exact, &__copy, sizeof __exact);
-  return __builtin_bit_cast(_Result, __exact);
+  } __result = {};
+  if (__group.thread_rank() == 0) {
+    __result = __builtin_bit_cast(_Bytes, __function(static_cast<_Arguments&&>(__arguments)...));
+  }
+  return __builtin_bit_cast(_Result, __group.shfl(__result, 0));
 }
 
 // CUDA 11 had tiles of several warps here.
