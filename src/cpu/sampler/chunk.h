@@ -83,6 +83,10 @@ class Chunk {
     if (!texture_.blendsTexels && !traits_.blendsLevels) {
       return pick(point, levelAt((detail + 128) >> 8));
     }
+    if (traits_.encoding == Encoding::Float && traits_.geometry == Geometry::Plane &&
+        !traits_.blendsLevels && pickCentres(point, levelAt((detail + 128) >> 8))) {
+      return;
+    }
     std::array<Blend, 4> blends;
     const unsigned channels =
         traits_.channels < operation_.results ? traits_.channels : operation_.results;
@@ -231,7 +235,7 @@ class Chunk {
     const Vector direction = {tidy(x * tidy(scale)), tidy(y * tidy(scale)), tidy(z * tidy(scale))};
     const Ints face = faceOf(direction);
     const Vector onFace = towardsFace(face, direction);
-    // Rounding down first keeps the sum exact, and the last step keeps an edge on its face.
+    // Rounding down first keeps the sum exact.
     const auto fromCorner = [](Floats centred) {
       const Ints fixed = floorOf(clamp(centred, -1.F, 1.F) * 0x1p22F) + (1 << 22);
       return convert<Floats>(fixed) * 0x1p-23F;
@@ -274,6 +278,12 @@ class Chunk {
            offset(axis) * 512;
   }
 
+  [[nodiscard]] HEDDLE_INLINE Span spanAlong(unsigned axis, const Point& point,
+                                             const Level& level) const {
+    return spanAt(traits_.seamless ? cudaAddressModeBorder : texture_.addressMode[axis],
+                  positionAlong(axis, point, level), level.size[axis]);
+  }
+
   HEDDLE_INLINE void pick(const Point& point, const Level& level) {
     const auto along = [&](unsigned axis) {
       return applyMode(texture_.addressMode[axis], positionAlong(axis, point, level) >> 9,
@@ -286,14 +296,32 @@ class Chunk {
            texture_.border);
   }
 
+  // Programs often ask for filtering and then sample only at the centres of texels. All that the
+  // filter then does to a float is to flush a denormal and replace a NaN.
+  HEDDLE_INLINE bool pickCentres(const Point& point, const Level& level) {
+    const Span across = spanAlong(0, point, level);
+    if (any(across.fraction & active_)) return false;
+    const Span down = spanAlong(1, point, level);
+    if (any(down.fraction & active_)) return false;
+    const Texel x = applyMode(texture_.addressMode[0], across.first, level.size[0]);
+    const Texel y = applyMode(texture_.addressMode[1], down.first, level.size[1]);
+    Texels texels;
+    loadTexels(traits_, level.indexOf(x.index, y.index, point.layer), x.inside & y.inside & active_,
+               texture_.border, texels);
+    for (unsigned channel = 0; channel < operation_.results; ++channel) {
+      const Ints bits = decode(traits_, texels, channel);
+      const Ints size = bits & INT32_MAX;
+      setResult(channel, size > 0x7F800000 ? Ints{} + INT32_MAX : bits ^ (size & (size < 1 << 23)));
+    }
+    return true;
+  }
+
   // Reads the four texels of one slice, and shares that slice's part of `weight` among them.
   HEDDLE_INLINE void readPass(const Point& point, const Level& level, Ints weight, int slice,
                               bool blends, Pass& pass) const {
-    const auto spanAlong = [&](unsigned axis) {
-      const Ints position = positionAlong(axis, point, level);
-      if (!blends) return Span{position >> 9, Ints{}};
-      return spanAt(traits_.seamless ? cudaAddressModeBorder : texture_.addressMode[axis], position,
-                    level.size[axis]);
+    const auto along = [&](unsigned axis) {
+      return blends ? spanAlong(axis, point, level)
+                    : Span{positionAlong(axis, point, level) >> 9, Ints{}};
     };
     const auto texelAt = [&](unsigned axis, Ints index) {
       return applyMode(texture_.addressMode[axis], index, level.size[axis]);
@@ -301,14 +329,14 @@ class Chunk {
     Ints counts = weight > 0;
     Texel z = {point.layer + point.face, ~Ints{}};
     if (isVolume()) {
-      const Span deep = spanAlong(2);
+      const Span deep = along(2);
       const Ints nearer = (weight * (256 - deep.fraction) + 128) >> 8;
       weight = slice == 0 ? nearer : weight - nearer;
       if (slice != 0) counts &= deep.fraction > 0;
       z = texelAt(2, deep.first + slice);
     }
-    const Span across = spanAlong(0);
-    const Span down = spanAlong(1);
+    const Span across = along(0);
+    const Span down = along(1);
     pass.weigh(weight, counts, across.fraction, down.fraction);
     if (traits_.seamless && blends) return readAcrossSeams(point, level, across, down, pass);
     const std::array<Texel, 2> x = {texelAt(0, across.first), texelAt(0, across.first + 1)};
