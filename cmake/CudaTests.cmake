@@ -2,7 +2,7 @@
 #
 #   heddle_program_test(SOURCE [NAME name] [FLAGS flag...] [ARGS argument...] [EXPECTED file]
 #                       [ENVIRONMENT variable=value...] [VARIANTS variant...]
-#                       [FULL_VARIANTS variant...] [CPU_ONLY] [FIXTURES fixture...])
+#                       [FULL_VARIANTS variant...] [CPU_ONLY] [FULL_ONLY] [FIXTURES fixture...])
 #
 # The test PART.NAME passes if the program exits with 0 and its standard output equals EXPECTED.
 # PART is the calling folder, NAME defaults to the source's stem, and EXPECTED to the source's
@@ -11,7 +11,8 @@
 #
 # A variant is a further run of the same program, named PART.NAME.VARIANT and labelled VARIANT.
 # VARIANTS always run; FULL_VARIANTS only under `ctest -C full`. Unless CPU_ONLY is given, `gpu` is
-# among the latter. A variant that the machine can't run is reported as skipped.
+# among the latter. A variant that the machine can't run is reported as skipped. FULL_ONLY leaves
+# the whole test to `ctest -C full`.
 
 # Each variant: what it needs of the machine (see run_program.sh), then its environment.
 set(HEDDLE_VARIANT_cpu       nothing  HEDDLE_DEVICE=cpu)
@@ -24,7 +25,7 @@ set(HEDDLE_VARIANT_x86-64-v4 avx512vl HEDDLE_DEVICE=cpu HEDDLE_CPU=x86-64-v4)
 set(HEDDLE_NVCC ${PROJECT_BINARY_DIR}/bin/heddle-nvcc)
 
 function(heddle_program_test source)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "CPU_ONLY" "NAME;EXPECTED"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "CPU_ONLY;FULL_ONLY" "NAME;EXPECTED"
                         "FLAGS;ARGS;ENVIRONMENT;VARIANTS;FULL_VARIANTS;FIXTURES")
   cmake_path(ABSOLUTE_PATH source)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME part)
@@ -45,7 +46,11 @@ function(heddle_program_test source)
 
   set(base ${part}.${arg_NAME})
   set(program ${CMAKE_CURRENT_BINARY_DIR}/${arg_NAME}.program)
-  add_test(NAME ${base}.build COMMAND ${HEDDLE_NVCC} ${source} -o ${program} ${arg_FLAGS})
+  set(slow)
+  if(arg_FULL_ONLY)
+    set(slow CONFIGURATIONS full)
+  endif()
+  add_test(NAME ${base}.build ${slow} COMMAND ${HEDDLE_NVCC} ${source} -o ${program} ${arg_FLAGS})
   set_tests_properties(${base}.build PROPERTIES
     FIXTURES_SETUP ${base}
     FIXTURES_REQUIRED "${arg_FIXTURES}"
@@ -65,7 +70,7 @@ function(heddle_program_test source)
     if(NOT variant STREQUAL cpu)
       string(APPEND test .${variant})
     endif()
-    set(configurations)
+    set(configurations ${slow})
     if(NOT variant IN_LIST always)
       set(configurations CONFIGURATIONS full)
     endif()

@@ -32,7 +32,7 @@ FAMILIES = {
     "Modules": "Module|Library|Link|^Kernel|Symbol",
     "Kernels": "Launch|Func|Occupancy|Configure|SetupArgument|Param",
     "Streams and events": "^Stream|^Event",
-    "Memory": "Mem|Malloc|Free|Host|Pointer",
+    "Memory": "Mem(?!Config)|Malloc|Free|Host|Pointer",
     "Devices and contexts": "Device|Ctx|Thread",
     "Other": "",
 }
@@ -80,7 +80,7 @@ def missing() -> str:
 
     rows = [(name, starts(prefixes)) for name, prefixes in table_rows("MISSING_FEATURE")]
     rows += [(name, starts(headers)) for name, headers, _ in table_rows("MISSING_LIBRARY")]
-    rows = [(name[0].upper() + name[1:] if " " in name else name, names) for name, names in rows]
+    rows = [(re.sub(r"^[a-z](?=[a-z]* )", lambda m: m[0].upper(), name), n) for name, n in rows]
     rows.append(("Functions that return a not-supported error", code(refused_functions())))
     reasons = re.findall(r'failUnsupported\(\s*"([^"]+)"\s*\)', read_all("src/**/*.cpp"))
     rows.append(("Arguments that return one", "; ".join(sorted(set(reasons)))))
@@ -101,7 +101,7 @@ def headers(build: Path) -> str:
 def functions(build: Path) -> list[str]:
     libraries = {link.resolve() for link in (build / "lib/heddle/link").iterdir()}
     symbols = output_of("nm", "--dynamic", "--defined-only", *libraries)
-    pattern = r" T (?:heddle_)?((?:cu|nvrtc)\w+?)(?:_v\d+)?(?:_ptsz|_ptds)?$"
+    pattern = r" T (?:heddle_)?((?:cu|nvrtc)\w+?)(?:_v\d+)?(?:_64)?(?:_ptsz|_ptds)?(?:@.*)?$"
     families: dict[str, dict[str, list[str]]] = {api: defaultdict(list) for api in APIS}
     for name in set(re.findall(pattern, symbols, re.MULTILINE)) - refused_functions():
         api = next(api for api, start in APIS.items() if name.startswith(start))
@@ -115,7 +115,11 @@ def functions(build: Path) -> list[str]:
     others = {api: found[api] for api, found in families.items()}
     return [
         *(section(api, "Family | Functions", rows(families[api])) for api in APIS if "API" in api),
-        section("Libraries", "Library | Functions", ((api, code(names)) for api, names in others.items())),
+        section(
+            "Libraries",
+            "Library | Functions",
+            ((api, code(names)) for api, names in others.items()),
+        ),
     ]
 
 
@@ -142,7 +146,9 @@ def instructions() -> str:
 def flags(build: Path) -> str:
     kinds: dict[str, list[str]] = {"Work": [], "Accepted, with no effect": [], "Errors": []}
     listing = output_of(build / "bin/heddle-nvcc", "--help")
-    for long, short, text in re.findall(r"^  (--[\w-]+)(?:, (\S+))?.*\n +(.*)", listing, re.MULTILINE):
+    for long, short, text in re.findall(
+        r"^  (--[\w-]+)(?:, (\S+))?.*\n +(.*)", listing, re.MULTILINE
+    ):
         kind = "Accepted, with no effect" if text.startswith("Accepted") else "Work"
         kinds["Errors" if text.startswith("Not supported") else kind].append(short or long)
     return section("Compiler flags", "Kind | Flags", ((k, code(v)) for k, v in kinds.items()))
@@ -152,7 +158,14 @@ def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     build = Path(sys.argv[1])
-    parts = [INTRODUCTION, missing(), headers(build), *functions(build), instructions(), flags(build)]
+    parts = [
+        INTRODUCTION,
+        missing(),
+        headers(build),
+        *functions(build),
+        instructions(),
+        flags(build),
+    ]
     print("\n\n".join(parts))
 
 

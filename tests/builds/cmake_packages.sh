@@ -19,6 +19,15 @@ add_executable(dynamic count.cpp)
 target_link_libraries(dynamic CUDA::cudart CUDA::cuda_driver)
 add_executable(static count.cpp)
 target_link_libraries(static CUDA::cudart_static)
+foreach(name nvrtc cublas curand cufft nvToolsExt nvtx3)
+  if(NOT TARGET CUDA::${name})
+    message(FATAL_ERROR "there is no CUDA::${name}")
+  endif()
+endforeach()
+if(EXISTS $ENV{CUDA_HOME}/include/cccl)
+  find_package(CCCL 3.2 REQUIRED CONFIG)
+  target_link_libraries(static CCCL::CCCL)
+endif()
 
 find_package(CUDA 9 REQUIRED)
 cuda_select_nvcc_arch_flags(flags Auto)
@@ -27,7 +36,7 @@ set(CUDA_SEPARABLE_COMPILATION ON)
 cuda_add_executable(old_separate main.cpp twice.cu launch.cu)
 END
 CC=gcc CXX=g++ cmake -G 'Unix Makefiles' -B build
-lacks "^CUDA.*=($rival|/usr/local/cuda)" build/CMakeCache.txt
+lacks "^CUDA_(cudart|cuda_driver|nvrtc|cublas|curand|cufft)_LIBRARY.*=($rival|/usr)" build/CMakeCache.txt
 cmake --build build
 prints 1 build/dynamic
 prints 1 build/static
