@@ -198,6 +198,7 @@ std::string buildDeviceCode(llvm::Module& module, const Options& options, Report
   const DeviceOptions& device = options.device;
   report.addError(setLlvmOptions(device.llvmOptions));
   if (report.failed) return {};
+  if (options.goal < Goal::Object) keepStaticVariables(module);
   lowerNameExpressions(module, report);
   if (report.failed) return {};
   hideDeviceFunctions(module, /*forLinking=*/device.relocatable && options.goal < Goal::Object);

@@ -1,12 +1,32 @@
-// Clang has already parsed each expression and instantiated what it names, so only the variable's
-// initial value is left to read.
+// Clang has already parsed each name expression and instantiated what it names, so only the
+// holder's initial value is left to read.
 #include "compiler/name_expressions.h"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
+#include "compiler/device_checks.h"
+
 namespace heddle::compiler {
+
+void keepStaticVariables(llvm::Module& module) {
+  llvm::SmallVector<llvm::GlobalValue*> kept;
+  for (llvm::GlobalVariable& variable : module.globals()) {
+    // `static __device__ int total` is _ZL5total. Clang marks all __constant__ data as constant.
+    llvm::StringRef name = variable.getName();
+    unsigned length = 0;
+    if (!name.consume_front("_ZL") || name.consumeInteger(10, length) || length != name.size() ||
+        variable.getAddressSpace() == kSharedAddressSpace ||
+        (variable.isConstant() && variable.getAddressSpace() != kConstantAddressSpace)) {
+      continue;
+    }
+    variable.setName(name.str());
+    variable.setExternallyInitialized(true);
+    kept.push_back(&variable);
+  }
+  if (!kept.empty()) llvm::appendToCompilerUsed(module, kept);
+}
 
 void lowerNameExpressions(llvm::Module& module, Report& report) {
   for (unsigned index = 0;; ++index) {

@@ -4,6 +4,8 @@
 
 #include "runtime/pools.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <bit>
 #include <limits>
@@ -55,6 +57,9 @@ struct IdleBlock {
 class Pool {
  public:
   Pool(Context& context, std::size_t maxBytes) : context_(context), maxBytes_(maxBytes) {}
+  ~Pool() {
+    if (file >= 0) close(file);
+  }
 
   [[nodiscard]] Context& context() const { return context_; }
 
@@ -123,6 +128,7 @@ class Pool {
 
   // A bit for each device's number.
   std::atomic<std::uint64_t> peers = 0;
+  int file = -1;
 
   [[nodiscard]] bool isDestroyed() const { return destroyed_; }
 
@@ -294,6 +300,8 @@ void setPoolAccess(cudaMemPool_t handle, const cudaMemAccessDesc& grant) {
 }
 
 Context& contextOfPool(cudaMemPool_t handle) { return findPool(handle)->context(); }
+
+int& fileOfPool(cudaMemPool_t handle) { return findPool(handle)->file; }
 
 cudaMemPool_t handleOf(const Pool& pool) { return immortal<PoolTable>().keyOf(pool); }
 

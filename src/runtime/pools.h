@@ -20,6 +20,8 @@ void setPoolAttribute(cudaMemPool_t handle, cudaMemPoolAttr attribute, const voi
 cudaMemAccessFlags poolAccess(cudaMemPool_t handle, cudaMemLocation location);
 void setPoolAccess(cudaMemPool_t handle, const cudaMemAccessDesc& grant);
 Context& contextOfPool(cudaMemPool_t handle);
+// The descriptor by which other processes know the pool, or -1. The pool closes it.
+int& fileOfPool(cudaMemPool_t handle);
 // Null once the pool has been destroyed.
 cudaMemPool_t handleOf(const Pool& pool);
 bool isOpenTo(const Pool& pool, const Context& context);

@@ -1,4 +1,5 @@
 // A second process writes to this one's memory, in the order that a shared event gives.
+#include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -8,8 +9,10 @@ struct Handles {
   cudaIpcMemHandle_t small, large;
   cudaIpcEventHandle_t filled;
   cudaMemPoolPtrExportData pooled;
+  int poolFile;
 };
 
+constexpr auto kByFile = cudaMemHandleTypePosixFileDescriptor;
 constexpr int kLast = 1 << 20;
 
 __global__ void set(int* word, int value) { *word = value; }
@@ -24,6 +27,11 @@ static int runChild(int pipe) {
   MUST(cudaIpcOpenMemHandle((void**)&small, handles.small, cudaIpcMemLazyEnablePeerAccess));
   MUST(cudaIpcOpenMemHandle((void**)&large, handles.large, cudaIpcMemLazyEnablePeerAccess));
   MUST(cudaDeviceGetDefaultMemPool(&pool, 0));
+  FAILS(cudaErrorInvalidValue, cudaMemPoolImportPointer((void**)&pooled, pool, &handles.pooled));
+  char path[64];
+  snprintf(path, sizeof path, "/proc/%d/fd/%d", getppid(), handles.poolFile);
+  MUST(
+      cudaMemPoolImportFromShareableHandle(&pool, (void*)size_t(open(path, O_RDONLY)), kByFile, 0));
   MUST(cudaMemPoolImportPointer((void**)&pooled, pool, &handles.pooled));
   MUST(cudaIpcOpenEventHandle(&filled, handles.filled));
   MUST(cudaStreamWaitEvent(nullptr, filled));
@@ -49,7 +57,12 @@ int main() {
   MUST(cudaMalloc(&neighbour, sizeof(int)));
   MUST(cudaMalloc(&small, sizeof(int)));
   MUST(cudaMalloc(&large, (kLast + 1) * sizeof(int)));
-  MUST(cudaMallocAsync(&pooled, sizeof(int), nullptr));
+  cudaMemPool_t pool = nullptr;
+  const cudaMemPoolProps properties = {
+      cudaMemAllocationTypePinned, kByFile, {cudaMemLocationTypeDevice, 0}};
+  MUST(cudaMemPoolCreate(&pool, &properties));
+  MUST(cudaMemPoolExportToShareableHandle(&handles.poolFile, pool, kByFile, 0));
+  MUST(cudaMallocAsync(&pooled, sizeof(int), pool, nullptr));
   set<<<1, 1>>>(neighbour, 1);
   set<<<1, 1>>>(large + kLast, 5);
   set<<<1, 1>>>(pooled, 6);

@@ -1,15 +1,19 @@
 // Entry points that share memory, pools and events between processes.
 //
 // A pool is made of the device's plain allocations, so its pointers are shared as those are. The
-// pool's own file descriptor then only has to say which device it is on.
+// pool's own file holds its device's UUID, and then the handle of each pointer that it has
+// exported.
 
 #include "device/sharing.h"
 
 #include <cuda_runtime_api.h>
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <bit>
+#include <mutex>
+#include <optional>
 
 #include "runtime/memory.h"
 #include "runtime/platform.h"
@@ -22,9 +26,12 @@ namespace {
 
 using Uuid = std::array<char, 16>;
 
+std::optional<Allocation> allocationAt(const void* pointer) {
+  return AllocationTable::instance().find(addressOf(pointer));
+}
+
 template <class Handle>
-Handle share(const void* pointer, bool fromPool) {
-  const auto allocation = AllocationTable::instance().find(addressOf(pointer));
+Handle share(const std::optional<Allocation>& allocation, bool fromPool) {
   require(allocation && allocation->kind == MemoryKind::Device && !allocation->isVariable &&
           !allocation->isMapping && !allocation->isImported &&
           (allocation->pool != nullptr) == fromPool);
@@ -48,6 +55,38 @@ void* open(const Handle& handle) {
   return pointerTo(base);
 }
 
+template <class Record>
+void append(int file, const Record& record) {
+  require(write(file, &record, sizeof record) == sizeof record, cudaErrorOperatingSystem);
+}
+
+int exportedFile(cudaMemPool_t pool) {
+  static std::mutex oneAtATime;
+  const std::scoped_lock lock(oneAtATime);
+  int& file = fileOfPool(pool);
+  if (file < 0) {
+    file = memfd_create("heddle-pool", MFD_CLOEXEC);
+    fcntl(file, F_SETFL, O_APPEND);
+    append(file, contextOfPool(pool).device().identity().uuid);
+  }
+  return file;
+}
+
+bool hasExported(int file, const SharedHandle& wanted) {
+  SharedHandle handle{};
+  for (off_t at = sizeof(Uuid); pread(file, &handle, sizeof handle, at) == sizeof handle;
+       at += sizeof handle) {
+    if (handle == wanted) return true;
+  }
+  return false;
+}
+
+int duplicate(int file) {
+  const int copy = fcntl(file, F_DUPFD_CLOEXEC, 0);
+  require(copy >= 0, cudaErrorOperatingSystem);
+  return copy;
+}
+
 void requireDescriptor(cudaMemAllocationHandleType type, unsigned flags) {
   require(type == cudaMemHandleTypePosixFileDescriptor && flags == 0);
 }
@@ -55,7 +94,8 @@ void requireDescriptor(cudaMemAllocationHandleType type, unsigned flags) {
 }  // namespace
 
 cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t* handle, void* pointer) {
-  return answer(handle, [&] { return share<cudaIpcMemHandle_t>(pointer, /*fromPool=*/false); });
+  return answer(
+      handle, [&] { return share<cudaIpcMemHandle_t>(allocationAt(pointer), /*fromPool=*/false); });
 }
 
 cudaError_t cudaIpcOpenMemHandle(void** pointer, cudaIpcMemHandle_t handle, unsigned flags) {
@@ -94,10 +134,7 @@ cudaError_t cudaMemPoolExportToShareableHandle(void* shareable, cudaMemPool_t po
                                                cudaMemAllocationHandleType type, unsigned flags) {
   return answer(static_cast<int*>(shareable), [&] {
     requireDescriptor(type, flags);
-    const Uuid uuid = contextOfPool(pool).device().identity().uuid;
-    const int file = memfd_create("heddle-pool", MFD_CLOEXEC);
-    require(write(file, uuid.data(), uuid.size()) == std::ssize(uuid), cudaErrorOperatingSystem);
-    return file;
+    return duplicate(exportedFile(pool));
   });
 }
 
@@ -110,19 +147,26 @@ cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t* pool, void* shar
     require(pread(file, uuid.data(), uuid.size(), 0) == std::ssize(uuid));
     int number = 0;
     while (contextAt(number).device().identity().uuid != uuid) ++number;
-    return createPool({.allocType = cudaMemAllocationTypePinned,
-                       .location = {cudaMemLocationTypeDevice, number}});
+    cudaMemPool_t imported = createPool({.allocType = cudaMemAllocationTypePinned,
+                                         .location = {cudaMemLocationTypeDevice, number}});
+    fileOfPool(imported) = duplicate(file);
+    return imported;
   });
 }
 
 cudaError_t cudaMemPoolExportPointer(cudaMemPoolPtrExportData* data, void* pointer) {
-  return answer(data, [&] { return share<cudaMemPoolPtrExportData>(pointer, /*fromPool=*/true); });
+  return answer(data, [&] {
+    const auto allocation = allocationAt(pointer);
+    const auto handle = share<cudaMemPoolPtrExportData>(allocation, /*fromPool=*/true);
+    append(exportedFile(handleOf(*allocation->pool)), handle);
+    return handle;
+  });
 }
 
 cudaError_t cudaMemPoolImportPointer(void** pointer, cudaMemPool_t pool,
                                      cudaMemPoolPtrExportData* data) {
   return answerPointer(pointer, [&] {
-    contextOfPool(pool);
-    return open(required(data));
+    require(hasExported(fileOfPool(pool), std::bit_cast<SharedHandle>(required(data))));
+    return open(*data);
   });
 }
