@@ -2,6 +2,9 @@
 //
 // The algorithms are the published ones. The sizes of the states, and how a seed becomes a state,
 // are an H100's (tests/libraries/curand_streams.cu).
+//
+// The jumps keep their words in separate variables, because `heddle check` watches every access to
+// a local array.
 #pragma once
 
 #include "../curand.h"
@@ -41,28 +44,30 @@ namespace __random {
 
 enum { kXorwowIncrement = 362437 };
 
-__HEDDLE_HOST_DEVICE void stepXorshift(unsigned (&__v)[5]) {
-  const unsigned __t = __v[0] ^ (__v[0] >> 2);
-  for (int __i = 0; __i < 4; ++__i) __v[__i] = __v[__i + 1];
-  __v[4] ^= (__v[4] << 4) ^ __t ^ (__t << 1);
+__HEDDLE_HOST_DEVICE void stepXorshift(unsigned& __a, unsigned& __b, unsigned& __c, unsigned& __d,
+                                       unsigned& __e) {
+  const unsigned __t = __a ^ (__a >> 2);
+  __a = __b, __b = __c, __c = __d, __d = __e;
+  __e ^= (__e << 4) ^ __t ^ (__t << 1);
 }
 
 // Each hexadecimal digit costs 160 steps. Lanes with different digits take the same path.
-__HEDDLE_HOST_DEVICE void jumpXorshift(unsigned (&__state)[5], Wide __count,
-                                       const unsigned* __table) {
+__HEDDLE_HOST_DEVICE void jumpXorshift(unsigned (&__v)[5], Wide __count, const unsigned* __table) {
   for (; __count != 0; __count >>= 4, __table += 15 * 5) {
     const unsigned __digit = __count & 15;
     if (__digit == 0) continue;
-    unsigned __v[5] = {__state[0], __state[1], __state[2], __state[3], __state[4]};
-    unsigned __sum[5] = {0, 0, 0, 0, 0};
+    unsigned __a = __v[0], __b = __v[1], __c = __v[2], __d = __v[3], __e = __v[4];
+    unsigned __sumA = 0, __sumB = 0, __sumC = 0, __sumD = 0, __sumE = 0;
     for (unsigned __word = 0; __word < 5; ++__word) {
       unsigned __coefficients = __table[(__digit - 1) * 5 + __word];
       for (int __bit = 0; __bit < 32; ++__bit, __coefficients >>= 1) {
-        for (int __i = 0; __i < 5; ++__i) __sum[__i] ^= __v[__i] & (0u - (__coefficients & 1));
-        stepXorshift(__v);
+        const unsigned __mask = 0u - (__coefficients & 1);
+        __sumA ^= __a & __mask, __sumB ^= __b & __mask, __sumC ^= __c & __mask;
+        __sumD ^= __d & __mask, __sumE ^= __e & __mask;
+        stepXorshift(__a, __b, __c, __d, __e);
       }
     }
-    for (int __i = 0; __i < 5; ++__i) __state[__i] = __sum[__i];
+    __v[0] = __sumA, __v[1] = __sumB, __v[2] = __sumC, __v[3] = __sumD, __v[4] = __sumE;
   }
 }
 
@@ -70,7 +75,8 @@ __HEDDLE_HOST_DEVICE void jumpXorshift(unsigned (&__state)[5], Wide __count,
 }  // namespace __heddle
 
 __HEDDLE_HOST_DEVICE unsigned curand(curandStateXORWOW_t* __state) {
-  __heddle::__random::stepXorshift(__state->v);
+  unsigned* __v = __state->v;
+  __heddle::__random::stepXorshift(__v[0], __v[1], __v[2], __v[3], __v[4]);
   __state->d += __heddle::__random::kXorwowIncrement;
   return __state->v[4] + __state->d;
 }
@@ -208,21 +214,22 @@ struct Recurrence {
     return unsigned(__x >= kModulus ? __x - kModulus : __x);
   }
 
+  static __host__ __device__ unsigned next(unsigned __a, unsigned __b, unsigned __c) {
+    return reduce(Wide(__Middle) * __b + Wide(__Newest) * __c + Wide(__Oldest) * (kModulus - __a));
+  }
+
   static __host__ __device__ unsigned step(unsigned (&__x)[3]) {
-    const unsigned __next = reduce(Wide(__Middle) * __x[1] + Wide(__Newest) * __x[2] +
-                                   Wide(__Oldest) * (kModulus - __x[0]));
-    __x[0] = __x[1];
-    __x[1] = __x[2];
-    return __x[2] = __next;
+    const unsigned __a = __x[0], __b = __x[0] = __x[1], __c = __x[1] = __x[2];
+    return __x[2] = next(__a, __b, __c);
   }
 
   static __host__ __device__ void jump(unsigned (&__x)[3], const unsigned* __coefficients) {
-    Wide __sum[3] = {0, 0, 0};
-    for (int __term = 0; __term < 3; ++__term) {
-      for (int __i = 0; __i < 3; ++__i) __sum[__i] += fold(Wide(__coefficients[__term]) * __x[__i]);
-      step(__x);
-    }
-    for (int __i = 0; __i < 3; ++__i) __x[__i] = reduce(__sum[__i]);
+    const Wide __p = __coefficients[0], __q = __coefficients[1], __r = __coefficients[2];
+    const unsigned __a = __x[0], __b = __x[1], __c = __x[2];
+    const unsigned __d = next(__a, __b, __c), __e = next(__b, __c, __d);
+    __x[0] = reduce(fold(__p * __a) + fold(__q * __b) + fold(__r * __c));
+    __x[1] = reduce(fold(__p * __b) + fold(__q * __c) + fold(__r * __d));
+    __x[2] = reduce(fold(__p * __c) + fold(__q * __d) + fold(__r * __e));
   }
 };
 

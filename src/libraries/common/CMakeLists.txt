@@ -7,7 +7,8 @@ target_link_libraries(heddle_library_common PUBLIC
 function(heddle_math_library name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_library(heddle_${name} SHARED ${sources})
-  set_target_properties(heddle_${name} PROPERTIES OUTPUT_NAME heddle-${name})
+  set_target_properties(heddle_${name} PROPERTIES
+    OUTPUT_NAME heddle-${name} UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_link_libraries(heddle_${name} PRIVATE heddle_library_common)
   target_link_options(heddle_${name} PRIVATE LINKER:-z,nodelete LINKER:--no-undefined
     LINKER:-Bsymbolic LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)

@@ -4,8 +4,10 @@
 
 #include <cblas.h>
 
-#include <cstring>
+#include <algorithm>
+#include <array>
 #include <mutex>
+#include <string_view>
 #include <tuple>
 #include <utility>
 
@@ -25,9 +27,19 @@ void limitThreads(unsigned workers) {
 
 }  // namespace
 
-void Call::setOriginal(const char* symbol, std::initializer_list<Argument> arguments) {
-  symbol_ = symbol;
-  arguments_ = arguments;
+int narrow(std::int64_t size) {
+  require(std::in_range<int>(size), kUnsupported,
+          "a size of {} is not supported, since it needs more than 32 bits", size);
+  return int(size);
+}
+
+cublasStatus_t Call::enter(const char* name, const char* symbol, cublasHandle_t handle,
+                           std::span<const Word> words, const void* routine,
+                           void (*invoke)(const void*, Call&)) {
+  return guarded(name, [&] {
+    Call call(name, symbol, handle, words);
+    invoke(routine, call);
+  });
 }
 
 void Call::repeat(int count) {
@@ -46,24 +58,29 @@ bool Call::isHostPointer(const char* name, const void* pointer) const {
 }
 
 void Call::keepScalar(const void* pointer, std::size_t bytes) {
-  for (Argument& argument : arguments_) {
-    if (!argument.isScalar || argument.word != reinterpret_cast<std::uint64_t>(pointer)) continue;
-    std::memcpy(argument.copy.data(), pointer, bytes);
-    argument.isCopied = true;
-  }
+  if (!isOnGpu()) return;
+  const auto* first = static_cast<const std::byte*>(pointer);
+  keptScalars_.push_back({reinterpret_cast<std::uint64_t>(pointer), {first, first + bytes}});
 }
 
 std::function<void(cudaStream_t)> Call::forwardToNvidia() {
-  return [function = nvidia.find(symbol_), handle = *handle_,
-          arguments = std::move(arguments_)](cudaStream_t driverStream) {
+  // Two scalars may be the same variable, of which one takes only the real part.
+  std::ranges::sort(keptScalars_, std::greater(),
+                    [](const KeptScalar& kept) { return kept.bytes.size(); });
+  const auto scalars = std::make_shared<const std::vector<KeptScalar>>(std::move(keptScalars_));
+  Words words = {reinterpret_cast<std::uint64_t>(handle_->nvidia->get())};
+  std::ranges::transform(words_, words.begin() + 1, [&](const Word& word) {
+    const auto kept = std::ranges::find(*scalars, word.value, &KeptScalar::address);
+    const std::string_view kind = word.kind;
+    const bool isScalar = kind.starts_with("_scalar") || kind == "_realScalar";
+    return isScalar && kept != scalars->end() ? reinterpret_cast<std::uint64_t>(kept->bytes.data())
+                                              : word.value;
+  });
+  return [function = nvidia.find(symbol_), handle = *handle_, words,
+          scalars](cudaStream_t driverStream) {
     Settings settings = handle.settings;
     settings.stream = driverStream;
     const auto lock = handle.nvidia->configure(settings);
-    Words words = {reinterpret_cast<std::uint64_t>(handle.nvidia->get())};
-    auto word = words.begin();
-    for (const Argument& argument : arguments) {
-      *++word = argument.isCopied ? reinterpret_cast<std::uint64_t>(&argument.copy) : argument.word;
-    }
     const auto call = [&](auto... each) {
       return reinterpret_cast<cublasStatus_t (*)(decltype(each)...)>(function)(each...);
     };

@@ -7,11 +7,12 @@
 // the original call to NVIDIA's library, so both devices refuse the same arguments.
 #pragma once
 
-#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "libraries/cublas/handle.h"
@@ -21,19 +22,24 @@ namespace heddle::library::blas {
 
 // An argument of the original call. Each is an integer or a pointer, which fills one register or
 // stack slot on x86-64 and on AArch64, so one function type can stand for every routine.
-struct Argument {
-  std::uint64_t word;
-  bool isScalar;
-  bool isCopied = false;
-  alignas(16) std::array<std::byte, 5 * sizeof(double)> copy{};  // What a host scalar pointed to.
+struct Word {
+  std::uint64_t value;
+  const char* kind;  // As in heddle/blas_routines.def.
 };
+
+// A size from a _64 form.
+int narrow(std::int64_t size);
 
 class Call {
  public:
-  Call(const char* name, cublasHandle_t handle) : name_(name), handle_(findHandle(handle)) {}
-
-  [[nodiscard]] bool isOnGpu() const { return handle_->nvidia != nullptr; }
-  void setOriginal(const char* symbol, std::initializer_list<Argument> arguments);
+  // The body of an entry point. There are hundreds, so little of it is a template.
+  template <class Routine>
+  static cublasStatus_t enter(const char* name, const char* symbol, cublasHandle_t handle,
+                              std::initializer_list<Word> words, const Routine& routine) {
+    return enter(name, symbol, handle, words, &routine, [](const void* erased, Call& call) {
+      (*static_cast<const Routine*>(erased))(call);
+    });
+  }
 
   // Makes it a batch.
   void repeat(int count);
@@ -68,6 +74,21 @@ class Call {
   }
 
  private:
+  // What a scalar in host memory held during the call.
+  struct KeptScalar {
+    std::uint64_t address;
+    std::vector<std::byte> bytes;
+  };
+
+  Call(const char* name, const char* symbol, cublasHandle_t handle, std::span<const Word> words)
+      : name_(name), symbol_(symbol), handle_(findHandle(handle)), words_(words) {}
+
+  static cublasStatus_t enter(const char* name, const char* symbol, cublasHandle_t handle,
+                              std::span<const Word> words, const void* routine,
+                              void (*invoke)(const void*, Call&));
+
+  [[nodiscard]] bool isOnGpu() const { return handle_->nvidia != nullptr; }
+
   static bool isOutput(const auto& operand) {
     if constexpr (requires { operand.isOutput(); }) return operand.isOutput();
     return false;
@@ -88,11 +109,12 @@ class Call {
   std::function<void(cudaStream_t)> forwardToNvidia();
 
   const char* name_;
+  const char* symbol_;
   std::shared_ptr<Handle> handle_;
+  std::span<const Word> words_;
+  std::vector<KeptScalar> keptScalars_;
   int count_ = 1;
   bool mustWait_ = false;
-  const char* symbol_ = nullptr;
-  std::vector<Argument> arguments_;
 };
 
 }  // namespace heddle::library::blas

@@ -100,7 +100,7 @@ cublasStatus_t cublasSetKernelStream(cudaStream_t stream) {
 }
 
 #define __HEDDLE_BLAS_API __HEDDLE_BLAS_LEGACY
-#define HEDDLE_ARGUMENT(kind, name) name
+#define HEDDLE_ARGUMENT(name) name
 #define HEDDLE_BLAS(pattern, stem, parameters)                                                \
   void __HEDDLE_BLAS_NAME(pattern, stem)(__HEDDLE_BLAS_REST(HEDDLE_PARAMETERS(parameters))) { \
     forward(__HEDDLE_BLAS_NAME(pattern, stem##_v2) HEDDLE_ARGUMENTS(parameters));             \

@@ -1,10 +1,9 @@
 // The entry points of every row of heddle/blas_routines.def. Each calls the function template that
 // has the row's stem for its name.
 
-#include <climits>
 #include <complex>
 #include <cstdint>
-#include <string_view>
+#include <type_traits>
 
 #include "libraries/cublas/factorizations.h"
 #include "libraries/cublas/gemm.h"
@@ -30,34 +29,14 @@ template <class T>
 struct Standard<const T> : std::type_identity<const typename Standard<T>::type> {};
 
 template <class T>
-struct Passed {
-  T value;
-  bool isScalar;
-
-  [[nodiscard]] auto adapted() const {
-    if constexpr (std::is_pointer_v<T>) {
-      return reinterpret_cast<typename Standard<T>::type>(value);
-    } else if constexpr (std::is_same_v<T, std::int64_t>) {
-      require(value >= INT_MIN && value <= INT_MAX, kUnsupported,
-              "a size of {} is not supported, since it needs more than 32 bits", value);
-      return int(value);
-    } else {
-      return value;
-    }
+auto adapt(T argument) {
+  if constexpr (std::is_pointer_v<T>) {
+    return reinterpret_cast<typename Standard<T>::type>(argument);
+  } else if constexpr (std::is_same_v<T, std::int64_t>) {
+    return narrow(argument);
+  } else {
+    return argument;
   }
-};
-
-constexpr bool isScalar(std::string_view kind) { return kind.find("calar") != kind.npos; }
-
-template <class Routine, class... T>
-cublasStatus_t enter(const char* name, const char* symbol, Routine routine, cublasHandle_t handle,
-                     Passed<T>... arguments) {
-  return guarded(name, [&] {
-    Call call(name, handle);
-    if (call.isOnGpu())
-      call.setOriginal(symbol, {{std::uint64_t(arguments.value), arguments.isScalar}...});
-    routine(call, arguments.adapted()...);
-  });
 }
 
 }  // namespace
@@ -65,15 +44,13 @@ cublasStatus_t enter(const char* name, const char* symbol, Routine routine, cubl
 
 namespace blas = heddle::library::blas;
 
-#define HEDDLE_ARGUMENT(kind, name) \
-  blas::Passed<decltype(name)> { name, std::bool_constant<blas::isScalar(#kind)>() }
+#define HEDDLE_ARGUMENT(name) blas::adapt(name)
 #define HEDDLE_DEFINE(pattern, stem, ending, parameters)                                           \
   cublasStatus_t __HEDDLE_BLAS_NAME(pattern,                                                       \
                                     ending)(cublasHandle_t handle HEDDLE_PARAMETERS(parameters)) { \
-    return blas::enter(                                                                            \
-        __HEDDLE_BLAS_TEXT(__HEDDLE_BLAS_NAME(pattern, stem)), __func__,                           \
-        [](blas::Call& call, auto... each) { blas::stem(call, each...); },                         \
-        handle HEDDLE_ARGUMENTS(parameters));                                                      \
+    const auto routine = [&](blas::Call& call) { blas::stem(call HEDDLE_ARGUMENTS(parameters)); }; \
+    return blas::Call::enter(__HEDDLE_BLAS_TEXT(__HEDDLE_BLAS_NAME(pattern, stem)), __func__,      \
+                             handle, {__HEDDLE_BLAS_REST(HEDDLE_WORDS(parameters))}, routine);     \
   }
 
 #define __HEDDLE_BLAS_API __HEDDLE_BLAS_PRESENT

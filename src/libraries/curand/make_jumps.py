@@ -27,7 +27,9 @@ def xorshift_bits() -> Iterator[int]:
 
 def xorshift_polynomial() -> int:
     """Finds the first dependency among the shifts of the bit sequence, by Gaussian elimination."""
-    bits = sum(bit << i for i, bit in zip(range(3 * XORSHIFT_DEGREE), xorshift_bits(), strict=False))
+    bits = sum(
+        bit << i for i, bit in zip(range(3 * XORSHIFT_DEGREE), xorshift_bits(), strict=False)
+    )
     basis: dict[int, tuple[int, int]] = {}
     for shift in range(XORSHIFT_DEGREE + 1):
         row, polynomial = (bits >> shift) % (1 << 2 * XORSHIFT_DEGREE), 1 << shift
