@@ -50,14 +50,11 @@ void checkRequest(const Options& options, const Request& request) {
           "the count, {}, must be even, since normal values are made in pairs", request.count);
 }
 
-// Where the sequence would resume if it were given another seed. On an H100, Philox remembers only
-// how far it is into a group of four.
-unsigned long long offsetAfter(const Options& options, const Request& request) {
-  if (options.type == CURAND_RNG_PSEUDO_PHILOX4_32_10) {
-    return options.offset / 4 * 4 + (options.offset + request.count) % 4;
-  }
-  return options.offset +
-         request.count / (isMadeInPairs(options, request) ? 2 : options.dimensions);
+// How far a request moves the offset, from which the sequence resumes if it is given another seed.
+// For Philox an H100 adds only a quarter of the values, though an offset counts them all.
+std::size_t stepsIn(const Options& options, const Request& request) {
+  if (options.type == CURAND_RNG_PSEUDO_PHILOX4_32_10) return request.count / 4;
+  return request.count / (isMadeInPairs(options, request) ? 2 : options.dimensions);
 }
 
 }  // namespace
@@ -100,7 +97,7 @@ void Generator::generate(const char* routine, const Request& request, void* outp
             "more than {} dimensions are not supported on the CPU", kKnownSobolDimensions);
     sequence_ = Sequence::create(options_);
   }
-  options_.offset = offsetAfter(options_, request);
+  options_.offset += stepsIn(options_, request);
   if (isOnHost_) {
     required(static_cast<char*>(output), CURAND_STATUS_LAUNCH_FAILURE, "the output");
     require(!isDeviceMemory(output), CURAND_STATUS_LAUNCH_FAILURE,

@@ -15,6 +15,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <type_traits>
 #include <vector>
 
@@ -43,7 +44,7 @@ template <class Word>
 unsigned toCount(Word bits, double lambda) {
   if (lambda <= engine::kLargestInvertedLambda)
     return engine::invertPoisson(engine::toDouble(bits), lambda);
-  return unsigned(std::sqrt(lambda) * engine::invertNormal<double>(bits) + lambda + 0.5);
+  return std::lround(std::sqrt(lambda) * engine::invertNormal<double>(bits) + lambda);
 }
 
 // Calls run(draw). draw(state) gives an array of the request's next one or two values.
@@ -129,7 +130,7 @@ class Lanes final : public Sequence {
 
   void addItems(std::size_t items, std::size_t itemValues, unsigned workers, auto makeItem) {
     const std::size_t count = lanes_.size(), first = currentLane();
-    const double laneNanoseconds = kValueNanoseconds * itemValues * (items / count + 1);
+    const double laneNanoseconds = kValueNanoseconds * itemValues * (double(items) / count + 1);
     shareLoop(std::min(items, count), laneNanoseconds, workers,
               [&](unsigned, std::size_t begin, std::size_t end) {
                 for (std::size_t round = 0; round < items; round += count) {
@@ -170,17 +171,16 @@ class Dimensions final : public Sequence {
     const std::size_t points = request.count / dimensions_;
     chooseDraw<State>(request, [&](auto draw) {
       auto* values = static_cast<decltype(draw(nullptr))::value_type*>(output);
-      shareLoop(request.count, kValueNanoseconds, workers,
-                [&](unsigned, std::size_t i, std::size_t end) {
-                  while (i < end) {
-                    const std::size_t dimension = i / points;
-                    State state;
-                    curand_init(directionVectors<Word>() + dimension * 8 * sizeof(Word),
-                                Word(position_ + i % points), &state);
-                    for (; i < std::min(end, (dimension + 1) * points); ++i)
-                      values[i] = draw(&state)[0];
-                  }
-                });
+      shareLoop(
+          request.count, kValueNanoseconds, workers, [&](unsigned, std::size_t i, std::size_t end) {
+            while (i < end) {
+              const std::size_t dimension = i / points;
+              State state;
+              curand_init(directionVectors<Word>() + dimension * std::numeric_limits<Word>::digits,
+                          Word(position_ + i % points), &state);
+              for (; i < std::min(end, (dimension + 1) * points); ++i) values[i] = draw(&state)[0];
+            }
+          });
     });
     position_ += points;
   }
