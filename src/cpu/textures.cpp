@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <deque>
 #include <mutex>
+#include <tuple>
 
 #include "cpu/texture_layout.h"
 #include "device/observer.h"

@@ -13,6 +13,10 @@
 
 #include "device/sharing.h"
 
+struct CUctx_st;
+struct CUmod_st;
+struct CUfunc_st;
+
 namespace heddle::gpu {
 
 using CUdevice = int;

@@ -18,8 +18,8 @@ using MipmapTable = HandleTable<cudaMipmappedArray_t, const Array>;
 constexpr unsigned kFaces = 6;
 
 // The attributes that bound an array's width, height and depth. An axis that it lacks has none.
-using Limits = std::array<cudaDeviceAttr, 3>;
-constexpr cudaDeviceAttr kUnbounded{};
+using Limits = std::array<int, 3>;
+constexpr int kUnbounded = 0;
 
 struct Geometry {
   Limits texture;
@@ -79,8 +79,8 @@ void requireValid(const Context& context, const device::ArrayShape& shape) {
                                 cudaArrayTextureGather);
   const auto fits = [&](const Limits& limits) {
     const std::array sizes = {shape.extent.width, shape.extent.height, shape.extent.depth};
-    return std::ranges::equal(sizes, limits, [&](std::size_t size, cudaDeviceAttr limit) {
-      return limit == kUnbounded || size <= std::size_t(context.attribute(limit));
+    return std::ranges::equal(sizes, limits, [&](std::size_t size, int limit) {
+      return limit == kUnbounded || size <= std::size_t(context.attribute(cudaDeviceAttr(limit)));
     });
   };
   const Geometry& geometry = geometryOf(shape);

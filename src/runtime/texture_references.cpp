@@ -4,10 +4,12 @@
 // Kernels that are already queued must keep the old binding, so a change waits for the device.
 // Programs often bind the same memory again before every launch, and that changes nothing.
 
+#include <algorithm>
 #include <atomic>
 #include <cstring>
 #include <map>
 #include <mutex>
+#include <utility>
 
 #include "runtime/allocations.h"
 #include "runtime/programs.h"

@@ -1,5 +1,7 @@
 // Texture and surface instructions. The device samples textures itself. Of a surface it gives only
 // an address, so that the access is an ordinary one, which observers see.
+#include <bit>
+
 #include "codegen/lift/half.h"
 #include "codegen/lift/memory.h"
 #include "codegen/texture_abi.h"

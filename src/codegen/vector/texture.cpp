@@ -1,5 +1,7 @@
 // A texture operation for a whole group: its operands go into rows in memory, the device is called
 // once, and the results come back in rows. See codegen/texture_abi.h.
+#include <bit>
+
 #include "codegen/texture_abi.h"
 #include "codegen/vector/group.h"
 
