@@ -10,4 +10,4 @@ set_source_files_properties(rounding.cpp PROPERTIES COMPILE_OPTIONS -frounding-m
 add_subdirectory(sampler)
 # Its loops must be vectorised in every kind of build.
 set_source_files_properties(tensor_core.cpp PROPERTIES
-  COMPILE_OPTIONS "-O3;-fno-math-errno;-fno-trapping-math" SKIP_UNITY_BUILD_INCLUSION ON)
+  COMPILE_OPTIONS "-O3;-fno-math-errno;-fno-trapping-math;-Wno-psabi" SKIP_UNITY_BUILD_INCLUSION ON)

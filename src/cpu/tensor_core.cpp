@@ -4,8 +4,8 @@
 // factors', even if their significands carry. Doubles are an ordinary chain of fused multiply-adds.
 // All this was found by comparison with an H100: see tests/ptx/forms.py.
 //
-// Every step is exact in doubles, which also carry infinities and NaNs through by themselves. The
-// innermost loops run across the 8 columns of a tile, for the compiler to vectorise.
+// Every step is exact in doubles, which also carry infinities and NaNs through by themselves. A
+// vector runs across the 8 columns of a tile.
 #include "cpu/tensor_core.h"
 
 #include <algorithm>
@@ -37,13 +37,26 @@ constexpr int kKeptPlaces = 25;
 constexpr int kZeroExponent = -400;  // Below every sum of two others.
 
 template <class T>
-using Across = std::array<T, kLines>;
+using Across = T __attribute__((ext_vector_type(kLines)));
 
 template <class T>
 INLINE T load(const void* array, std::size_t index) {
   T value;
   std::memcpy(&value, static_cast<const std::byte*>(array) + index * sizeof(T), sizeof(T));
   return value;
+}
+
+template <class T>
+INLINE Across<T> loadAcross(const T* first) {
+  return load<Across<T>>(first, 0);
+}
+
+// A row of a tile of the sum, from the place of its first column.
+template <class T>
+INLINE Across<T> loadRow(const T* even) {
+  using Half = T __attribute__((ext_vector_type(kLines / 2)));
+  return __builtin_shufflevector(load<Half>(even, 0), load<Half>(even + kWords, 0), 0, 1, 2, 3, 4,
+                                 5, 6, 7);
 }
 
 // Columns are taken in the order of the sum's registers: first the even ones, then the odd.
@@ -70,6 +83,7 @@ template <class Word, std::size_t kLength>
 struct SumRow {
   Across<Word> sums;
   std::size_t depth;
+  std::size_t inSum;
   std::size_t inA;
   std::size_t inB;
 
@@ -87,18 +101,18 @@ struct SumRow {
 template <class Word, std::size_t kLength, class Update>
 INLINE void updateRows(const MatrixProduct& product, void* c, Update update) {
   const std::size_t stride = product.depth * kLength * kLines;
-  auto* tile = static_cast<Word*>(c);
+  auto* sums = static_cast<Word*>(c);
   for (std::size_t down = 0; down < product.rows; ++down) {
-    for (std::size_t across = 0; across < product.columns; ++across, tile += 2 * kWords) {
+    for (std::size_t across = 0; across < product.columns; ++across) {
       for (std::size_t line = 0; line < kLines; ++line) {
-        SumRow<Word, kLength> row{
-            {}, product.depth, down * stride + line * kLength, across * stride};
-        Word* even = tile + 4 * line;
-        std::memcpy(&row.sums[0], even, 4 * sizeof(Word));
-        std::memcpy(&row.sums[4], even + kWords, 4 * sizeof(Word));
+        const std::size_t at = (down * product.columns + across) * 2 * kWords + 4 * line;
+        SumRow<Word, kLength> row{loadRow(sums + at), product.depth, at,
+                                  down * stride + line * kLength, across * stride};
         update(row);
-        std::memcpy(even, &row.sums[0], 4 * sizeof(Word));
-        std::memcpy(even + kWords, &row.sums[4], 4 * sizeof(Word));
+        const auto even = row.sums.lo;
+        const auto odd = row.sums.hi;
+        std::memcpy(sums + at, &even, sizeof(even));
+        std::memcpy(sums + at + kWords, &odd, sizeof(odd));
       }
     }
   }
@@ -138,17 +152,17 @@ struct Floats {
   std::array<int, kMostTiles * kLines * 8> exponents;
 };
 
-// Toward zero, except that a sum beyond every float is infinite. For an f16, to odd. A zero has
-// no sign.
+// Toward zero, except that a sum beyond every float is infinite. For an f16, to odd. A zero has no
+// sign.
 INLINE float roundSum(double sum, bool toOdd) {
-  const auto nearest = float(sum);
+  const auto bits = std::bit_cast<std::int64_t>(sum);
+  constexpr std::int64_t kDropped = (1 << 29) - 1;
+  const std::int64_t sticky = ((bits & kDropped) + kDropped) & (toOdd ? kDropped + 1 : 0);
+  const double denormal = std::trunc(sum * 0x1p149) * 0x1p-149;
   const double size = std::abs(sum);
-  const bool overshot = std::abs(double{nearest}) > size && size < 0x1p128;
-  auto bits = std::bit_cast<std::uint32_t>(nearest) - (overshot ? 1 : 0);
-  bits |= toOdd && double{nearest} != sum ? 1 : 0;
-  const bool vanishes = toOdd ? size <= 0x1p-25 : size < 0x1p-149;
-  bits = vanishes ? 0 : bits;
-  return std::bit_cast<float>(sum != sum ? 0x7FFFFFFF : bits);
+  double rounded = size < 0x1p-126 ? denormal : std::bit_cast<double>((bits & ~kDropped) | sticky);
+  rounded = size <= (toOdd ? 0x1p-25 : 0) ? 0 : rounded + 0.0;
+  return float(sum != sum ? std::bit_cast<double>(INT64_MAX) : rounded);
 }
 
 template <Type kType, class Bits>
@@ -160,32 +174,36 @@ INLINE void multiplyFloats(const MatrixProduct& product, const void* a, const vo
   left.decode<kType, Bits>(a, product.rows * stride);
   right.decode<kType, Bits>(turnOver<Bits>(product, b).data(), product.columns * stride);
   const bool halfSum = product.variant == Variant::HalfSum;
+  const bool sparse = product.sparse;
 
-  updateRows<float, kLength>(product, c, [&](auto& row) INLINED {
-    Across<int> top;
-    for (std::size_t n = 0; n < kLines; ++n) top[n] = exponentOf(row.sums[n], halfSum ? -14 : -126);
+  // Each step is taken for all the sums before the next, so that none waits for the one before.
+  auto* sums = static_cast<float*>(c);
+  const std::size_t count = 2 * kWords * product.rows * product.columns;
+  std::array<int, kMostTiles * kWords> tops;
+  for (std::size_t i = 0; i < count; ++i) tops[i] = exponentOf(sums[i], halfSum ? -14 : -126);
+  updateRows<int, kLength>(product, tops.data(), [&](auto& row) INLINED {
     row.forEachK([&](std::size_t i, std::size_t j) INLINED {
-      for (std::size_t n = 0; n < kLines; ++n) {
-        top[n] = std::max(top[n], left.exponents[i] + right.exponents[j + n]);
-      }
+      const auto exponent = left.exponents[i] + loadAcross(&right.exponents[j]);
+      row.sums = __builtin_elementwise_max(row.sums, exponent);
     });
-    Across<double> scale;
-    Across<double> total;
-    for (std::size_t n = 0; n < kLines; ++n) {
-      scale[n] = powerOfTwo(kKeptPlaces - top[n]);
-      total[n] = std::trunc(row.sums[n] * scale[n]);
-    }
+  });
+  std::array<double, kMostTiles * kWords> scales;
+  std::array<double, kMostTiles * kWords> totals;
+  for (std::size_t i = 0; i < count; ++i) {
+    scales[i] = powerOfTwo(kKeptPlaces - tops[i]);
+    totals[i] = std::trunc(sums[i] * scales[i]);
+  }
+  updateRows<double, kLength>(product, totals.data(), [&](auto& row) INLINED {
+    const auto scale = loadRow(&scales[row.inSum]);
     row.forEachK([&](std::size_t i, std::size_t j) INLINED {
       const double factor = left.values[i];
-      if (product.sparse && factor == 0 && std::signbit(factor)) return;
-      for (std::size_t n = 0; n < kLines; ++n) {
-        total[n] += std::trunc(factor * right.values[j + n] * scale[n]);
-      }
+      if (sparse && factor == 0 && std::signbit(factor)) return;
+      row.sums += __builtin_elementwise_trunc(factor * loadAcross(&right.values[j]) * scale);
     });
-    for (std::size_t n = 0; n < kLines; ++n) {
-      row.sums[n] = roundSum(total[n] * powerOfTwo(top[n] - kKeptPlaces), halfSum);
-    }
   });
+  for (std::size_t i = 0; i < count; ++i) {
+    sums[i] = roundSum(totals[i] * powerOfTwo(tops[i] - kKeptPlaces), halfSum);
+  }
 }
 
 INLINE void multiplyDoubles(const MatrixProduct& product, const void* a, const void* b, void* c) {
@@ -193,9 +211,8 @@ INLINE void multiplyDoubles(const MatrixProduct& product, const void* a, const v
   if (product.rounding == codegen::Rounding::Nearest) {
     return updateRows<double, 4>(product, c, [&](auto& row) INLINED {
       row.forEachK([&](std::size_t i, std::size_t j) INLINED {
-        for (std::size_t n = 0; n < kLines; ++n) {
-          row.sums[n] = std::fma(load<double>(a, i), right[j + n], row.sums[n]);
-        }
+        const Across<double> factor = load<double>(a, i);
+        row.sums = __builtin_elementwise_fma(factor, loadAcross(&right[j]), row.sums);
       });
     });
   }

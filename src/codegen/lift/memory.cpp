@@ -123,7 +123,7 @@ Access accessAt(Lifter& l, const ptx::Operand& address, Space space, unsigned al
 }
 
 Access sharedAccessAt(Lifter& l, const ptx::Operand& address, unsigned alignment) {
-  const Access access = accessAt(l, address, l.instruction().space, alignment);
+  Access access = accessAt(l, address, l.instruction().space, alignment);
   if (access.space == Space::Shared) return access;
   Value* offset = l.CreateSub(access.base, originOf(l, Space::Shared));
   return {.space = Space::Shared, .base = l.CreateTrunc(offset, l.getInt32Ty())};
