@@ -3,6 +3,7 @@
 
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticSema.h>
+#include <clang/Basic/SourceManager.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
@@ -69,6 +70,12 @@ std::string helpForUnknownMember(const clang::Diagnostic& diagnostic) {
              : "";
 }
 
+bool isInRuntimeHeader(const clang::Diagnostic& diagnostic) {
+  const clang::SourceManager& sources = diagnostic.getSourceManager();
+  return sources.getFilename(sources.getExpansionLoc(diagnostic.getLocation()))
+      .contains("/cuda_runtime");
+}
+
 std::string helpFor(const clang::Diagnostic& diagnostic) {
   switch (diagnostic.getID()) {
     case clang::diag::err_pp_file_not_found: {
@@ -95,6 +102,8 @@ std::string helpFor(const clang::Diagnostic& diagnostic) {
       return "declare the array without an initialiser, then set its elements";
     case clang::diag::err_ref_bad_target:
     case clang::diag::note_ovl_candidate_bad_target:
+      if (isInRuntimeHeader(diagnostic))
+        return "a kernel can call only a few of the runtime's functions, and only with -rdc=true";
       return "kernels call __device__ functions and host code calls plain ones; mark a function "
              "__host__ __device__ to call it from both";
     case clang::diag::err_global_call_not_config:

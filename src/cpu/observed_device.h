@@ -99,6 +99,10 @@ class ObservedDevice final : public Plain {
     return Plain::waitForEvent(event, stream);
   }
 
+  void noteParent(device::Event& ended, device::Stream* stream) override {
+    device::tell(&Observer::streamWaits, idOf(stream), ended);
+  }
+
   Error prefetch(device::Address address, std::size_t bytes, const device::Device* target,
                  device::Stream* stream) override {
     device::tell(&Observer::prefetching, address, bytes, target != nullptr, idOf(stream));

@@ -261,6 +261,9 @@ class Device {
   virtual Error operateOnValue(const ValueOperation& operation, Stream* stream) = 0;
   virtual Error recordEvent(Event& event, Stream* stream) = 0;
   virtual Error waitForEvent(Event& event, Stream* stream) = 0;
+  // For observers: the stream holds the children of a grid that is still running, and that ends at
+  // the event. They see what it wrote before it launched them.
+  virtual void noteParent(Event& /*ended*/, Stream* /*stream*/) {}
 
   // Hints about managed memory, which a device that shares the host's memory has no use for.
   // `target` is null for the host.

@@ -217,6 +217,7 @@ class Lineage {
     try {
       std::unique_ptr<device::Stream> stream;
       context_.check(device_.createStream({.blocking = false}, stream));
+      device_.noteParent(*ended, stream.get());
       Lineage beside(family_, stream.get());
       for (unsigned served = 0; !context_.isReady(device_.queryEvent(*ended));) {
         const unsigned waits = queue_->waits();

@@ -23,6 +23,7 @@ rejects 'bad\.cu:1: error: .*65536 bytes of __shared__' \
 rejects 'error: the __constant__ variables take 65540 bytes' '__constant__ int table[16385];'
 
 rejects 'compile with -rdc=true' '__global__ void k() { k<<<1, 1>>>(); }'
+rejects 'only with -rdc=true' '__global__ void k() { cudaDeviceSynchronize(); }'
 rejects 'add #include <cuda_fp16.h>' '__half weight;'
 rejects 'not support thread block clusters' '#include <cooperative_groups.h>' \
   '__global__ void k() { cooperative_groups::this_cluster().sync(); }'
