@@ -19,7 +19,7 @@
 #include <vector>
 
 #include "compiler/device_semantics.h"
-#include "device/launch_queue.h"
+#include "device/kernel_table.h"
 
 namespace heddle::compiler {
 namespace {

@@ -5,22 +5,12 @@
 // which is its grid's alone. A launch appends a Request there, and the host issues it later.
 //
 // It is a stored format, since a program's PTX holds the device runtime. A new layout needs a new
-// name for the table, and the host must go on serving this one.
+// name in kernel_table.h, and the host must go on serving this one.
 #pragma once
 
 #include <driver_types.h>
 
 namespace heddle::device::children {
-
-// A variable of the module, with a line for each kernel that launches or is launched: its Role, and
-// its name. In device code, a kernel's address is the number of its line, from 1.
-inline constexpr const char* kTableName = "__heddle_kernels_v1";
-
-enum class Role : char {
-  Leaf = 'l',
-  Parent = 'p',         // It takes a Queue.
-  WaitingParent = 'w',  // It also calls cudaDeviceSynchronize.
-};
 
 struct KernelFacts {
   cudaFuncAttributes attributes;

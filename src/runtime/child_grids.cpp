@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <climits>
 #include <deque>
@@ -14,9 +15,11 @@
 #include <sstream>
 #include <string>
 #include <thread>
+#include <tuple>
 #include <utility>
 #include <vector>
 
+#include "device/kernel_table.h"
 #include "runtime/allocations.h"
 #include "runtime/child_queue.h"
 #include "runtime/streams.h"
@@ -118,6 +121,7 @@ class Family final : public device::Module {
             ? *idle
             : queues_.emplace_back(std::make_shared<ChildQueue>(context, capacity, kernels.size()));
     std::vector<KernelFacts> facts;
+    facts.reserve(kernels.size());
     for (ListedKernel& kernel : kernels) facts.push_back(kernel.facts());
     queue->describe(facts);
     return queue;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <limits>
-#include <ranges>
+#include <optional>
 #include <unordered_map>
 #include <utility>
 
