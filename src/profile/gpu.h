@@ -24,6 +24,8 @@ struct Gpu {
 Gpu loadGpu(const std::string& model);
 std::vector<std::string> builtInGpus();
 
+inline constexpr std::uint32_t kMostBlockThreads = 1024;
+
 // What one block takes from an SM.
 struct BlockNeeds {
   std::uint32_t threads = 1;

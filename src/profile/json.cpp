@@ -16,7 +16,6 @@ namespace heddle::profile {
 namespace {
 
 constexpr int kVersion = 1;
-constexpr std::uint32_t kMostBlockThreads = 1024;
 
 using Names = std::vector<std::string_view>;
 Names namesOf(Access) {
@@ -117,6 +116,7 @@ void fields(Is<Span> auto& span, auto&& visit) {
   visit("end_us", span.endUs);
   visit("count", span.count);
   visit.sparse("bytes", span.bytes);
+  visit.sparse("idle_us", span.idleUs);
 }
 
 void fields(Is<Track> auto& track, auto&& visit) {

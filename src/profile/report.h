@@ -102,6 +102,9 @@ struct Span {
   double endUs = 0;
   std::uint64_t count = 1;  // A long timeline joins neighbours.
   std::uint64_t bytes = 0;
+  double idleUs = 0;  // Between those that were joined.
+
+  [[nodiscard]] double busyUs() const { return endUs - startUs - idleUs; }
 };
 
 struct Track {

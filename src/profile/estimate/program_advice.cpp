@@ -45,7 +45,7 @@ void adviseOnProgram(Report& report) {
   const Transfer pageable = sumOfKind(report, Memory::Pageable);
   if (const double gain = directGainUs(gpu, pageable); matters(gain)) {
     advise("pageable-copies", gain,
-           fmt::format("{} of pageable memory is staged through the driver's buffer, at {} GB/s",
+           fmt::format("{} of pageable memory is staged through the driver's buffer, at ~{} GB/s",
                        formatBytes(double(pageable.bytes)), gpu.pageableRate),
            "Allocate the host's buffers with cudaMallocHost, which the GPU reads directly.");
   }
@@ -72,12 +72,12 @@ void adviseOnProgram(Report& report) {
   const double hidden = std::min(totals.kernelUs, totals.busUs) - totals.overlapUs;
   if (totals.busUs > totals.kernelUs && totals.kernelUs > 0) {
     advise("copies-dominate", hidden,
-           fmt::format("the copies cost more than the kernels: {} against {}",
+           fmt::format("the copies cost more than the kernels: ~{} against ~{}",
                        formatTime(totals.busUs), formatTime(totals.kernelUs)),
            "Keep data on the device between kernels, or overlap copies with them in streams.");
   } else if (matters(hidden)) {
     advise("no-overlap", hidden,
-           fmt::format("kernels stand idle during {} of copies", formatTime(hidden)),
+           fmt::format("kernels stand idle during ~{} of copies", formatTime(hidden)),
            "Cut the work into pieces, each with cudaMemcpyAsync and a kernel in its own stream.");
   }
 

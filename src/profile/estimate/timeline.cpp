@@ -16,24 +16,28 @@ constexpr std::size_t kMostStreamTracks = 64;
 // The driver takes a pageable copy of up to this size into its own buffer, and returns at once.
 constexpr std::uint64_t kBufferedBytes = 64 << 10;
 
-// How long a span of one list runs at the same time as a span of the other.
-double overlapUs(const std::vector<Span>& kernels, const std::vector<Span>& copies) {
+// How long kernels and copies run at once. A joined span is taken to be evenly busy.
+double overlapUs(const std::vector<Span>& spans) {
   struct Edge {
     double us;
-    int kernels;
-    int copies;
+    bool isKernel;
+    double change;
   };
   std::vector<Edge> edges;
-  for (const Span& span : kernels)
-    edges.insert(edges.end(), {{span.startUs, 1, 0}, {span.endUs, -1, 0}});
-  for (const Span& span : copies)
-    edges.insert(edges.end(), {{span.startUs, 0, 1}, {span.endUs, 0, -1}});
+  for (const Span& span : spans) {
+    if (span.activity == Activity::OnDevice) continue;
+    const double busy = ratio(span.busyUs(), span.endUs - span.startUs);
+    edges.push_back({span.startUs, span.activity == Activity::Kernel, busy});
+    edges.push_back({span.endUs, span.activity == Activity::Kernel, -busy});
+  }
   std::ranges::sort(edges, {}, &Edge::us);
   double total = 0;
-  Edge running{};
-  for (const Edge& edge : edges) {
-    if (running.kernels > 0 && running.copies > 0) total += edge.us - running.us;
-    running = {edge.us, running.kernels + edge.kernels, running.copies + edge.copies};
+  double kernels = 0;
+  double copies = 0;
+  for (std::size_t i = 0; i + 1 < edges.size(); ++i) {
+    (edges[i].isKernel ? kernels : copies) += edges[i].change;
+    total += (edges[i + 1].us - edges[i].us) * std::clamp(kernels, 0.0, 1.0) *
+             std::clamp(copies, 0.0, 1.0);
   }
   return total;
 }
@@ -47,8 +51,9 @@ void Spans::append(Span span) {
   }
   // The longer of the two gives the colour.
   Span& last = spans_.back();
-  if (span.endUs - span.startUs > last.endUs - last.startUs) last.activity = span.activity;
+  if (span.busyUs() > last.busyUs()) last.activity = span.activity;
   if (last.name != span.name) last.name = "mixed work";
+  last.idleUs += span.startUs - last.endUs + span.idleUs;
   last.endUs = span.endUs;
   last.count += span.count;
   last.bytes += span.bytes;
@@ -220,18 +225,14 @@ void Timeline::describe(Report& report) const {
     addTrack(number, "PCIe to device", device.toDevice.spans);
     addTrack(number, "PCIe to host", device.toHost.spans);
   }
-  std::vector<Span> kernels;
-  std::vector<Span> copies;
+  std::vector<Span> work;
   for (const auto& [key, stream] : streams_) {
     addTrack(stream.id.device,
              stream.id.isLegacy ? "Default stream" : fmt::format("Stream {}", stream.number),
              stream.spans);
-    for (const Span& span : stream.spans.list()) {
-      if (span.activity == Activity::OnDevice) continue;
-      (span.activity == Activity::Kernel ? kernels : copies).push_back(span);
-    }
+    work.insert(work.end(), stream.spans.list().begin(), stream.spans.list().end());
   }
-  totals.overlapUs = std::min({overlapUs(kernels, copies), kernelUs_, busUs_});
+  totals.overlapUs = std::min({overlapUs(work), kernelUs_, busUs_});
 }
 
 }  // namespace heddle::profile

@@ -25,10 +25,13 @@ function drawSpan(span, y, xOf) {
   const width = Math.max(Math.min(xOf(span.end_us), TIMELINE.right) - x - 0.5, 1.5);
   const name = span.count > 1 ? `${span.name} ×${formatCount(span.count)}` : span.name;
   const text = span.bytes ? `${name}, ${formatBytes(span.bytes)}` : name;
-  const box = svg("rect", { x, y: y + 3, width, height: TIMELINE.row - 6, fill: colour },
-    tip(`${text}\n~${formatTime(span.end_us - span.start_us)} from ${formatTime(span.start_us)}`));
+  // A span that joins many is as tall as it is busy.
+  const busy = span.end_us - span.start_us - (span.idle_us ?? 0);
+  const height = Math.max(((TIMELINE.row - 6) * busy) / (span.end_us - span.start_us) || 0, 2);
+  const box = svg("rect", { x, y: y + TIMELINE.row - 3 - height, width, height, fill: colour },
+    tip(`${text}\n~${formatTime(busy)} from ${formatTime(span.start_us)}`));
   const room = Math.floor((width - 8) / 8);
-  if (room < 4) return [box];
+  if (room < 4 || height < TIMELINE.row / 2) return [box];
   const shown = text.length <= room ? text
     : span.bytes ? formatBytes(span.bytes) : `${text.slice(0, room - 1)}…`;
   return [box, label(x + width / 2, y + TIMELINE.row / 2, shown, "middle",

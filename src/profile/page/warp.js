@@ -31,6 +31,7 @@ function layOutSectors(sample) {
     columns: range(4).map((sector) => `sector ${sector}`),
     corner: "byte",
     colourOf: (row, sector) => (isFetched(row, sector) ? WASTED : COLOURS.pale),
+    isFramed: isFetched,
     landings,
   };
 }
@@ -58,6 +59,7 @@ function layOutBanks(sample) {
     columns: range(LANES).map(String),
     corner: "bank",
     colourOf: (row) => (conflicts[row] ? WASTED : COLOURS.pale),
+    isFramed: () => false,
     landings,
   };
 }
@@ -90,6 +92,15 @@ function drawMemory(layout, rowHeight) {
   const columns = layout.columns.map((name, column) =>
     label(WARP.left + (column + 0.5) * width, bottom, name, "middle", { style: "font-size: 11px" }));
   return [...rows, ...columns, label(WARP.left - 8, bottom, layout.corner, "end", { class: "strong" })];
+}
+
+// An outline for each sector that the request pays for.
+function drawFrames(layout, rowHeight) {
+  const width = (LANES * WARP.cell) / layout.columns.length;
+  return layout.rows.flatMap((_, row) =>
+    range(layout.columns.length).filter((column) => layout.isFramed(row, column)).map((column) =>
+      svg("rect", { class: "frame", x: WARP.left + column * width, y: WARP.rowsTop + row * rowHeight - 0.5,
+                    width, height: rowHeight, "stroke-width": rowHeight / 18 })));
 }
 
 function drawLandings(sample, layout, rowHeight) {
@@ -134,7 +145,8 @@ function showWarp(sample) {
   const height = WARP.rowsTop + layout.rows.length * rowHeight + 20;
   const cost = plural(sample.cost, shared ? "wavefront" : "sector");
   const picture = canvas(WARP.width, height, `32 lanes landing on ${cost}`,
-    drawMemory(layout, rowHeight), drawLandings(sample, layout, rowHeight), drawLanes(sample));
+    drawMemory(layout, rowHeight), drawLandings(sample, layout, rowHeight),
+    drawFrames(layout, rowHeight), drawLanes(sample));
   fill(picture, { pointerover: pointAt, pointerleave: pointAt }, []);
   const wasteful = sample.cost > sample.ideal;
   const key = shared

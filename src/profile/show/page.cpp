@@ -19,7 +19,6 @@ namespace {
 constexpr std::uint32_t kLinesBefore = 4;
 constexpr std::uint32_t kLinesAfter = 1;
 constexpr std::size_t kMostLineWidth = 400;
-constexpr std::uint32_t kMostBlockThreads = 1024;
 
 // For each file, the text of the lines worth showing, by their numbers.
 Json excerptsFor(const Launch& kernel, Sources& sources) {

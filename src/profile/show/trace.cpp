@@ -27,7 +27,7 @@ std::string showTrace(const Report& report) {
                         {"tid", number},
                         {"ts", start / 1e3},
                         {"dur", (std::round(span.endUs * 1e3) - start) / 1e3},
-                        {"args", {{"count", span.count}, {"bytes", span.bytes}}}});
+                        {"args", {{"count", span.count}, {"bytes", span.bytes}, {"busy_us", span.busyUs()}}}});
     }
   }
   return Json{{"displayTimeUnit", "ns"}, {"traceEvents", events}}.dump() + '\n';
