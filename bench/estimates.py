@@ -41,7 +41,7 @@ def find_errors(row: dict[str, str], report: Any, scale: int) -> dict[str, float
     column = "" if scale == 1 else "_at_scale_16"
     time = estimate_round(report, int(row["launches" + column]))
     errors = {"time, %": 100 * (time / float(row["us" + column]) - 1)}
-    if scale != 1:
+    if scale != 1 or not row["registers"]:
         return errors
     first = report["launches"][0]
     errors["registers"] = first["estimated_registers"] - int(row["registers"])

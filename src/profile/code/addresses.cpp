@@ -61,7 +61,8 @@ struct Sum {
 
   Sum& add(const Sum& other, std::uint64_t factor = 1) {
     for (const auto& [unknown, times] : other.terms) {
-      if ((terms[unknown] += times * factor) == 0) terms.erase(unknown);
+      terms[unknown] += times * factor;
+      if (terms[unknown] == 0) terms.erase(unknown);
     }
     constant += other.constant * factor;
     return *this;

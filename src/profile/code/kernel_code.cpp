@@ -33,6 +33,7 @@ class Charges {
 
   [[nodiscard]] std::vector<Charge> list() const {
     std::vector<Charge> charges;
+    charges.reserve(amounts_.size());
     for (const auto& [key, amount] : amounts_) {
       charges.push_back({std::get<0>(key), std::get<1>(key), std::get<2>(key), amount});
     }

@@ -40,6 +40,7 @@ std::vector<unsigned> findWeights(const ptx::Function& function,
                                   const std::vector<Registers>& uses) {
   std::vector<bool> varies(function.registers.size(), !function.isKernel);
   std::vector<unsigned> weights;
+  weights.reserve(function.registers.size());
   for (const ptx::Type type : function.registers) {
     weights.push_back(type == ptx::Type::Pred ? 0 : divideUp(ptx::bitsOf(type), 32));
   }
