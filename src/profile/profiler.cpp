@@ -59,7 +59,7 @@ class Profiler final : public device::Observer {
   void freed(Address base) override {
     const std::lock_guard lock(mutex_);
     if (const auto entry = allocations_.extract(base)) allocatedBytes_ -= entry.mapped();
-    collectHostUse();
+    if (hostUse_.watches(base)) collectHostUse();
     hostUse_.forget(base);
     add([=, this] { recorder_.residency().remove(base); });
   }
@@ -80,6 +80,7 @@ class Profiler final : public device::Observer {
                                                     StreamId stream) override {
     const std::lock_guard lock(mutex_);
     collectHostUse();
+    hostUse_.kernelQueued();
     Step& step = steps_.emplace_back();
     auto counter = std::make_shared<LaunchCounter>(plan(launch), progress_, [&] { finish(step); });
     step.isLaunch = true;
@@ -97,6 +98,7 @@ class Profiler final : public device::Observer {
                                                     StreamId stream) override {
     const std::lock_guard lock(mutex_);
     collectHostUse();
+    hostUse_.kernelQueued();
     Step& step = steps_.emplace_back();
     const auto seen = std::make_shared<LibraryWork>(LibraryWork{work->name, work->flops});
     step.record = [=, this] { recorder_.addLibraryWork(*seen, stream); };
@@ -160,6 +162,7 @@ class Profiler final : public device::Observer {
       updates = progress_.updates();
       drained_.wait_for(lock, kPatience, [&] { return steps_.empty(); });
     }
+    hostUse_.hostHasWaited();
     collectHostUse();
     exited_ = true;
     for (const Step& step : steps_) {
@@ -227,8 +230,9 @@ class Profiler final : public device::Observer {
   }
 
   void excuse(const device::Place& place, const device::Extent& extent) {
+    if (place.kind != MemoryKind::Managed) return;
     collectHostUse();
-    if (place.kind == MemoryKind::Managed) hostUse_.excuse(rangeOf(place, extent));
+    hostUse_.excuse(rangeOf(place, extent));
   }
 
   void finish(Step& step) {

@@ -97,6 +97,7 @@ void pipeline() {
 void managed() {
   float* shared;
   cudaMallocManaged(&shared, kBytes);
+  cudaMemset(in, 0, kBytes);  // Other work in between must not hide the host's writes.
   for (int i = 0; i < kSide * kSide; ++i) shared[i] = 2;
   for (int round = 0; round < 2; ++round) {
     scale<<<kSide, kSide>>>(shared);

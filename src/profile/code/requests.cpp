@@ -46,12 +46,12 @@ bool ordersSharedMemory(const Instruction& instruction) {
   }
 }
 
-struct Access {
+struct SharedAccess {
   std::uint32_t index = 0;
   KnownAddress address;
   std::uint32_t bytes = 0;
 
-  [[nodiscard]] bool mayOverlap(const Access& other) const {
+  [[nodiscard]] bool mayOverlap(const SharedAccess& other) const {
     return address.base != other.address.base ||
            (address.offset < other.address.offset + other.bytes &&
             other.address.offset < address.offset + bytes);
@@ -63,14 +63,14 @@ class Run {
  public:
   Run(Rewrites& rewrites, bool loads) : rewrites_(rewrites), loads_(loads) {}
 
-  void add(const Access& access) {
-    const auto blocks = [&](const Access& other) { return access.mayOverlap(other); };
+  void add(const SharedAccess& access) {
+    const auto blocks = [&](const SharedAccess& other) { return access.mayOverlap(other); };
     if (std::ranges::any_of(obstacles_, blocks)) finish();
     accesses_.push_back(access);
   }
 
   // Later accesses of this run would have to move past it.
-  void addObstacle(const Access& access) {
+  void addObstacle(const SharedAccess& access) {
     if (!accesses_.empty()) obstacles_.push_back(access);
   }
 
@@ -83,8 +83,8 @@ class Run {
 
  private:
   void merge(std::uint32_t width) {
-    std::map<std::pair<std::uint32_t, std::int64_t>, std::vector<Access>> groups;
-    for (const Access& access : accesses_) {
+    std::map<std::pair<std::uint32_t, std::int64_t>, std::vector<SharedAccess>> groups;
+    for (const SharedAccess& access : accesses_) {
       const KnownAddress& address = access.address;
       if (access.bytes < kWordBytes || access.bytes >= width || address.alignment < width ||
           rewrites_.contains(access.index)) {
@@ -94,22 +94,22 @@ class Run {
     }
     for (const auto& [start, group] : groups) {
       unsigned words = 0;
-      for (const Access& access : group) {
+      for (const SharedAccess& access : group) {
         words |= ((1U << access.bytes / kWordBytes) - 1)
                  << access.address.remainder % width / kWordBytes;
       }
       const unsigned spare = loads_ && width == kWidestBytes ? 1 : 0;
       if (std::popcount(words) + spare < width / kWordBytes) continue;
-      for (const Access& access : group) rewrites_[access.index];
-      const Access& first = group.front();
+      for (const SharedAccess& access : group) rewrites_[access.index];
+      const SharedAccess& first = group.front();
       rewrites_[first.index] = {{-std::int32_t(first.address.remainder % width), width}};
     }
   }
 
   Rewrites& rewrites_;
   bool loads_;
-  std::vector<Access> accesses_;
-  std::vector<Access> obstacles_;
+  std::vector<SharedAccess> accesses_;
+  std::vector<SharedAccess> obstacles_;
 };
 
 void narrowLoads(const ptx::Function& function, Rewrites& rewrites) {
@@ -153,7 +153,7 @@ Rewrites findRewrites(const ptx::Module& module, const ptx::Function& function,
       const Instruction& instruction = function.instructions[i];
       if (instruction.space == ptx::Space::Shared && isOrdinary(instruction) &&
           !instruction.guard) {
-        const Access access{i, addresses[i], bytesOf(instruction)};
+        const SharedAccess access{i, addresses[i], bytesOf(instruction)};
         const bool isLoad = instruction.opcode == Opcode::Ld;
         (isLoad ? loads : stores).add(access);
         (isLoad ? stores : loads).addObstacle(access);

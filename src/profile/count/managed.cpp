@@ -69,9 +69,12 @@ void HostUse::hostHasWaited() {
 
 std::vector<Range> HostUse::collect() {
   std::vector<Range> used;
-  if (!mayHaveChanged_ || !excused_.empty()) return used;
-  mayHaveChanged_ = false;
+  if (!mayHaveChanged_) return used;
   for (const auto& [begin, allocation] : allocations_) {
+    const auto overlaps = [&](Range range) {
+      return range.begin < allocation.end && allocation.begin < range.end;
+    };
+    if (std::ranges::any_of(excused_, overlaps)) continue;
     const std::vector<Range> runs = findMapped(allocation);
     used.insert(used.end(), runs.begin(), runs.end());
   }

@@ -19,11 +19,14 @@ inline constexpr std::uint64_t kPageBytes = 64 << 10;
 class HostUse {
  public:
   void watch(Range allocation);
+  [[nodiscard]] bool watches(std::uint64_t begin) const { return allocations_.contains(begin); }
   void forget(std::uint64_t begin) { allocations_.erase(begin); }
 
   // The device is about to copy to or from this range, which is not the host's doing.
   void excuse(Range range);
-  // Unless it has waited, the host has no business with memory that the device may be using.
+  // From a launch until the host next waits, it is taken to leave managed memory alone. That spares
+  // a search before each of many launches in a row.
+  void kernelQueued() { mayHaveChanged_ = false; }
   void hostHasWaited();
 
   // What the host has read or written since the last call.
