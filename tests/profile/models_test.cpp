@@ -118,7 +118,8 @@ TEST(L2, KeepsOnlyWhatFits) {
 
 TEST(Timeline, OrdersStreamsAsCudaDoes) {
   const Gpu gpu = loadGpu("h100");
-  const device::StreamId legacy{.isLegacy = true}, blocking{1}, apart{.number = 2, .blocking = false};
+  const device::StreamId legacy{.isLegacy = true}, blocking{1},
+      apart{.number = 2, .blocking = false};
   Timeline timeline(gpu);
   const auto startOf = [&](device::StreamId stream) {
     return timeline.runKernel(stream, "small", 1000, 0.01).startUs;

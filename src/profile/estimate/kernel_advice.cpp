@@ -302,10 +302,11 @@ class Adviser {
                                       "Use larger blocks, such as 128 or 256 threads.",
                                       "Keep fewer values live, or set __launch_bounds__.",
                                       "Use less shared memory for each thread."};
-    advise("low-occupancy", nullptr, gain,
-           fmt::format("has too few warps to hide its waits: occupancy is ~{1:.0f}%, limited by {0}",
-                       describe(occupancy.limit), occupancy.percent),
-           kRemedies[std::size_t(occupancy.limit)]);
+    advise(
+        "low-occupancy", nullptr, gain,
+        fmt::format("has too few warps to hide its waits: occupancy is ~{1:.0f}%, limited by {0}",
+                    describe(occupancy.limit), occupancy.percent),
+        kRemedies[std::size_t(occupancy.limit)]);
   }
 
   const Gpu& gpu_;

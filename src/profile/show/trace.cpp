@@ -21,13 +21,14 @@ std::string showTrace(const Report& report) {
     for (const Span& span : track.spans) {
       // In whole nanoseconds, or rounding would make neighbours overlap.
       const double start = std::round(span.startUs * 1e3);
-      events.push_back({{"ph", "X"},
-                        {"name", span.name},
-                        {"pid", 1},
-                        {"tid", number},
-                        {"ts", start / 1e3},
-                        {"dur", (std::round(span.endUs * 1e3) - start) / 1e3},
-                        {"args", {{"count", span.count}, {"bytes", span.bytes}, {"busy_us", span.busyUs()}}}});
+      events.push_back(
+          {{"ph", "X"},
+           {"name", span.name},
+           {"pid", 1},
+           {"tid", number},
+           {"ts", start / 1e3},
+           {"dur", (std::round(span.endUs * 1e3) - start) / 1e3},
+           {"args", {{"count", span.count}, {"bytes", span.bytes}, {"busy_us", span.busyUs()}}}});
     }
   }
   return Json{{"displayTimeUnit", "ns"}, {"traceEvents", events}}.dump() + '\n';
