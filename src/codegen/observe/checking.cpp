@@ -87,7 +87,8 @@ class CheckingEvents : IRBuilder<> {
   std::uint8_t takeAlignment(Value* address) {
     using namespace PatternMatch;
     Value* tested = address;
-    if (!alignments_.contains(address)) match(address, m_Add(m_Value(tested), m_Zero()));
+    if (!alignments_.contains(address) && !match(address, m_Add(m_Value(tested), m_Zero())))
+      return 0;
     CallInst* test = alignments_.lookup(tested);
     if (test == nullptr) return 0;
     alignments_.erase(tested);
