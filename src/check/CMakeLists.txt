@@ -25,5 +25,5 @@ target_link_options(heddle_check PRIVATE LINKER:--no-undefined)
 # The hot path lies in several files, and must be inlined across them.
 set_target_properties(heddle_check PROPERTIES OUTPUT_NAME heddle-check UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP rest)
-file(GLOB hot CONFIGURE_DEPENDS block_*.cpp knowledge.cpp page.cpp races.cpp timeline.cpp)
+file(GLOB hot CONFIGURE_DEPENDS block_*.cpp knowledge.cpp launches.cpp page.cpp races.cpp timeline.cpp)
 set_source_files_properties(${hot} PROPERTIES UNITY_GROUP hot)

@@ -68,9 +68,29 @@ HEDDLE_WIDEST_VECTORS bool areOrdered(const Record* cells, std::size_t count, un
   return unordered == 0;
 }
 
+[[gnu::always_inline]] inline void stamp(Record* cells, std::size_t count, unsigned cellsLog2, Record access) {
+  for (std::size_t i = 0; i < count; ++i) cells[i] = access + Record(i >> cellsLog2 << record::kThreadShift);
+}
+
+HEDDLE_WIDEST_VECTORS void rememberWrites(Record* cells, std::size_t count, unsigned cellsLog2, Record access) {
+  stamp(cells, count, cellsLog2, access);
+}
+
 // Returns false if it could not tell for every cell.
 HEDDLE_WIDEST_VECTORS bool rememberReads(Record* cells, std::size_t count, unsigned cellsLog2,
                                          Record access, QuickOrder quick) {
+  // Mostly all the cells are old, or all were read by other warps since the last barrier.
+  const Record keptFrom = std::max(quick.launch, quick.barrier);
+  Record anyNew = 0;
+  Record anyNotKept = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const Record difference = cells[i] ^ access;
+    anyNew |= quick.horizon - 1 - cells[i];
+    anyNotKept |= (cells[i] - keptFrom) | ((difference & record::kWarpBits) - 1) | -(difference & record::kStrengthBits);
+  }
+  if (anyNew >= 0) stamp(cells, count, cellsLog2, access);
+  if (anyNew >= 0 || anyNotKept >= 0) return true;
+
   Record unsettled = 0;
   for (std::size_t i = 0; i < count; ++i) {
     const Record earlier = cells[i];
@@ -84,12 +104,6 @@ HEDDLE_WIDEST_VECTORS bool rememberReads(Record* cells, std::size_t count, unsig
     unsettled |= (isOrdered | isKnown) ? 0 : 1;
   }
   return unsettled == 0;
-}
-
-HEDDLE_WIDEST_VECTORS void rememberWrites(Record* cells, std::size_t count, unsigned cellsLog2,
-                                          Record access) {
-  for (std::size_t i = 0; i < count; ++i)
-    cells[i] = access + Record(i >> cellsLog2 << record::kThreadShift);
 }
 
 bool isQuiet(const Cells& cells, std::size_t first, std::size_t count, unsigned cellsLog2,

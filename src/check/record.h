@@ -22,6 +22,7 @@ inline constexpr unsigned kStrengthShift = 1;
 inline constexpr unsigned kLineShift = 3;
 inline constexpr unsigned kThreadShift = 15;
 inline constexpr unsigned kTimeShift = 25;
+inline constexpr Record kStrengthBits = Record{3} << kStrengthShift;
 inline constexpr Record kThreadBits = Record{1023} << kThreadShift;
 inline constexpr Record kWarpBits = Record{1023 - 31} << kThreadShift;
 inline constexpr Time kLastTime = (Time{1} << (63 - kTimeShift)) - 1;

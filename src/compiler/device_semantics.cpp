@@ -161,7 +161,8 @@ void hideHeaderLines(llvm::Function& function) {
   const llvm::DISubprogram* source = function.getSubprogram();
   if (source == nullptr) return;
   const std::string path = (source->getDirectory() + "/" + source->getFilename()).str();
-  if (llvm::StringRef(path).contains(kHeaders) || llvm::StringRef(path).contains("/include/c++/")) {
+  const auto isIn = [&](llvm::StringRef folder) { return llvm::StringRef(path).contains(folder); };
+  if (isIn(kHeaders) || isIn("/include/c++/") || isIn("/lib/clang/") || isIn("/cccl/")) {
     llvm::stripDebugInfo(function);
   }
 }
