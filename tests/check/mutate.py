@@ -1,0 +1,64 @@
+"""Deletes each barrier and each bounds guard of an example in turn, and expects a finding.
+
+Usage: mutate.py HEDDLE EXAMPLE.cu [--only-original] [-- ARGUMENT...]
+
+The example itself must be clean. A first line `// nvcc: FLAGS` gives its flags.
+"""
+
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+BOUND = r"[\w. +*]+ (?:<|>=) [\w. +]+"
+BOUNDS = rf"{BOUND}(?: (?:&&|\|\|) {BOUND})*"
+# What each mutation finds, and what it leaves.
+MUTATIONS = [
+    (r"__sync(?:threads|warp)\(\);", ";"),
+    (rf"if \({BOUNDS}\) (?:return|continue);", ";"),
+    (rf"if \({BOUNDS}\)(?! return| continue)", ""),
+    (rf"(?:(?<== )|(?<=return )){BOUNDS} \?(?=.* : 0;)", "true ?"),
+]
+
+
+def mutants(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """Yields the number and the new text of one line of device code at a time."""
+    on_device = False
+    for index, line in enumerate(lines):
+        on_device = "__global__" in line or "__device__" in line or (on_device and line != "}")
+        for pattern, replacement in MUTATIONS:
+            if on_device and re.search(pattern, line):
+                yield index, re.sub(pattern, replacement, line, count=1)
+
+
+def check(example: Path, lines: list[str]) -> tuple[int, int]:
+    """Returns the exit status and the number of findings."""
+    flags = lines[0].partition("// nvcc:")[2].split()
+    arguments = sys.argv[sys.argv.index("--") :] if "--" in sys.argv else []
+    with tempfile.TemporaryDirectory() as scratch:
+        source, report = Path(scratch) / example.name, Path(scratch) / "report.json"
+        source.write_text("\n".join(lines))
+        command = [sys.argv[1], "check", "--json", report, f"-I{example.parent}", source, *flags]
+        status = subprocess.run([*command, *arguments], cwd=scratch, check=False).returncode
+        return status, len(json.loads(report.read_text())["findings"])
+
+
+def main() -> None:
+    example = Path(sys.argv[2])
+    lines = example.read_text().splitlines()
+    if check(example, lines) != (0, 0):
+        sys.exit("the example itself is not clean")
+    missed = [
+        f"{example.name}:{index + 1}: nothing is found in: {text.strip()}"
+        for index, text in ([] if "--only-original" in sys.argv else mutants(lines))
+        if check(example, [*lines[:index], text, *lines[index + 1 :]])[1] == 0
+    ]
+    if missed:
+        sys.exit("\n".join(missed))
+
+
+if __name__ == "__main__":
+    main()
