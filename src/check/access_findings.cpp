@@ -190,6 +190,9 @@ void reportMisaligned(State& state, const Actor& actor, const Identity& object,
 
 void reportUndefined(State& state, const Actor& actor, Tag origin, std::string_view outcome) {
   const Origin& story = state.origins[origin];
+  // CUB computes with the unfilled part of its last tile, and sorts the results out afterwards.
+  const auto& kernel = actor.operation->kernel;
+  if (kernel && kernel->isFromLibrary && !(story.object && story.object->isAllocation())) return;
   const Kind kind = story.absentLane ? Kind::BadWarpMask : Kind::Uninitialized;
   state.reporter.note(kind, {keyOf(actor), origin}, [&] {
     Finding finding = describeUndefined(state, actor, story, origin != Origins::kUntold);

@@ -363,6 +363,13 @@ void BlockMemory::passOn(const Step& step, Page* page, unsigned lane) {
         write = step.writes ? step.record + record::byThread(lane) : 0;
     }
   }
+  if (step.writes && page != nullptr && !order_.isInShared()) {
+    if (order_.hasFenced(warp)) {
+      launch_.operation->signalsHost |= step.object->isHostVisible();
+    } else if (strength == Strength::Atomic && event.header.kind == EventKind::Store) {
+      order_.releaseReads(warp, address);
+    }
+  }
   if (!order_.mayPassOn(warp)) return;
   const bool blockScope = strength == Strength::BlockAtomic || order_.isInShared();
   if (looks) order_.acquire(warp, address, blockScope);

@@ -54,7 +54,8 @@ Distance BlockOrder::distanceInBlock(Record earlier, unsigned thread) const {
   return isOrdered ? Distance::Ordered : Distance::OtherLane;
 }
 
-Distance BlockOrder::distanceTo(Record earlier, unsigned thread, bool quickly) {
+Distance BlockOrder::distanceTo(const Question& question) {
+  const auto [earlier, isRead, thread, quickly] = question;
   const Time time = timeOf(earlier);
   BlockId block = id_;
   Distance distance = Distance::OtherBlock;
@@ -71,10 +72,10 @@ Distance BlockOrder::distanceTo(Record earlier, unsigned thread, bool quickly) {
     block = {other->number, *number};
   }
   if (block == id_) distance = distanceInBlock(earlier, thread);
-  const unsigned warp = threadOf(earlier) / kLanes;
+  const Search::Access access = {block, threadOf(earlier) / kLanes, time, isRead};
   const bool isOrdered =
-      distance == Distance::Ordered || learnt_.covers(knowledge_, block, warp, time, quickly) ||
-      warps_[thread / kLanes].learnt.covers(knowledge_, block, warp, time, quickly);
+      distance == Distance::Ordered || learnt_.covers(knowledge_, access, quickly) ||
+      warps_[thread / kLanes].learnt.covers(knowledge_, access, quickly);
   return isOrdered ? Distance::Ordered : distance;
 }
 
@@ -146,6 +147,16 @@ void BlockOrder::release(unsigned warp, Address address, bool blockScope) {
   if (!blockScope) published.toDevice = knowledge_.join(published.toDevice, own.deviceFence);
   if (id_ != std::exchange(published.block, id_)) published.toBlock = 0;
   published.toBlock = knowledge_.join(published.toBlock, own.blockFence);
+}
+
+// A load has its value by the time its thread passes a barrier. CUB's in-place algorithms count on
+// that, and publish a block's progress with no fence.
+void BlockOrder::releaseReads(unsigned warp, Address address) {
+  if (barrier_ == blockStart_) return;
+  const Node reads = knowledge_.add({.block = id_, .warp = Knowledge::kReadsOfBlock, .time = timeline_.tick(), .barrier = barrier_,
+                                     .parents = {learnt_.root(), warps_[warp].learnt.root()}});
+  Node& published = knowledge_.published[address].toDevice;
+  published = knowledge_.join(published, reads);
 }
 
 void BlockOrder::acquire(unsigned warp, Address address, bool blockScope) {

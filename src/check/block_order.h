@@ -53,7 +53,7 @@ class BlockOrder final : public Order {
   // Says whether the next questions are about shared memory, where only this block has been.
   QuickOrder lookFrom(unsigned warp, bool inShared);
   [[nodiscard]] bool isInShared() const { return inShared_; }
-  Distance distanceTo(Record earlier, unsigned thread, bool quickly) override;
+  Distance distanceTo(const Question& question) override;
 
   void synchronizeBlock();
   void synchronizeLanes(unsigned warp, LaneMask lanes, bool isWholeWarp);
@@ -64,6 +64,8 @@ class BlockOrder final : public Order {
     return warps_[warp].blockFence != 0 || !knowledge_.published.empty();
   }
   void release(unsigned warp, Address address, bool blockScope);
+  void releaseReads(unsigned warp, Address address);
+  [[nodiscard]] bool hasFenced(unsigned warp) const { return warps_[warp].deviceFence != 0; }
   void acquire(unsigned warp, Address address, bool blockScope);
 
  private:

@@ -33,8 +33,7 @@ using Lock = std::lock_guard<FairLock>;
 constexpr auto kPatience = 250ms;
 constexpr unsigned kMostBlockThreads = 1024;
 
-// The host function that this thread is running.
-[[gnu::tls_model("initial-exec")]] thread_local const Operation* hostFunction = nullptr;
+thread_local bool isInHostFunction = false;
 
 std::string describeShape(const Dim3& shape) {
   if (shape[1] == 1 && shape[2] == 1) return std::to_string(shape[0]);
@@ -44,6 +43,14 @@ std::string describeShape(const Dim3& shape) {
 std::string describeShapes(const Dim3& grid, const Dim3& block, std::size_t sharedBytes) {
   return fmt::format("<<<{}, {}{}>>>", describeShape(grid), describeShape(block),
                      sharedBytes != 0 ? fmt::format(", {}", sharedBytes) : "");
+}
+
+// A library's kernels have pages of template arguments.
+std::string shortened(const std::string& name) {
+  constexpr std::size_t kLongestName = 60;
+  if (name.size() <= kLongestName) return name;
+  const std::string plain = name.substr(0, name.find('<'));
+  return plain.substr(plain.rfind(':') + 1);
 }
 
 std::string explainRefusal(const Dim3& grid, const Dim3& block, std::size_t sharedBytes) {
@@ -166,8 +173,7 @@ class Checker final : public device::Observer {
     const Lock lock(state_.turn);
     std::shared_ptr<const KernelFacts>& kernel = kernels_[launch.function];
     if (!kernel) kernel = std::make_shared<KernelFacts>(*launch.module.ptx, *launch.resources);
-    const auto operation =
-        add(kernel->name + describeShapes(launch.grid, launch.block, launch.dynamicSharedBytes),
+    const auto operation = add(shortened(kernel->name) + describeShapes(launch.grid, launch.block, launch.dynamicSharedBytes),
             stream);
     operation->kernel = kernel;
     operation->grid = launch.grid;
@@ -196,9 +202,11 @@ class Checker final : public device::Observer {
         state_.workHasWaited = true;
         state_.progress.notify_all();
       }
-      hostFunction = operation.get();
+      // The function may tell the host's other threads, which counts as their having waited.
+      await([&] { state_.timeline.await(operation->clock); });
+      isInHostFunction = true;
       function(error);
-      hostFunction = nullptr;
+      isInHostFunction = false;
       const Lock lock(state_.turn);
       --state_.hostFunctions;
       state_.finish(*operation);
@@ -229,7 +237,7 @@ class Checker final : public device::Observer {
   }
 
   void queued() override {
-    if (hostFunction != nullptr) return;
+    if (isInHostFunction) return;
     std::unique_lock lock(state_.turn);
     const auto isIdle = [&] { return state_.timeline.isIdle(); };
     if (!isLeftRunning_) {
@@ -290,7 +298,7 @@ class Checker final : public device::Observer {
 
   bool hostFaulted(Address address) override {
     const Lock lock(state_.turn);
-    return checkHostFault(state_, address, hostFunction);
+    return checkHostFault(state_, address);
   }
 
   void exiting(int status) override {

@@ -8,10 +8,8 @@
 namespace heddle::check {
 namespace {
 
-bool isUnordered(const State& state, Record record, const Operation* function) {
-  const Operation* other =
-      record != 0 ? state.timeline.operationAt(record::timeOf(record)) : nullptr;
-  return other != nullptr && (function == nullptr || !other->precedes(*function));
+bool isUnordered(const State& state, Record record) {
+  return record != 0 && state.timeline.operationAt(record::timeOf(record)) != nullptr;
 }
 
 void reportHostRace(State& state, const Object& object, Address address, Record earlier,
@@ -36,8 +34,7 @@ void reportHostRace(State& state, const Object& object, Address address, Record 
 }
 
 // A fault does not say whether it was a write, but one on a readable page must have been.
-void checkProtectedPage(State& state, Object& object, Page& page, Address address,
-                        const Operation* function) {
+void checkProtectedPage(State& state, Object& object, Page& page, Address address) {
   const bool hostWrites = page.hostAccess == HostGuard::ReadOnly;
   auto allowed = hostWrites ? HostGuard::ReadWrite : HostGuard::ReadOnly;
   if (object.holds(address, 1)) {
@@ -49,7 +46,7 @@ void checkProtectedPage(State& state, Object& object, Page& page, Address addres
     }
     // The host may be watching for a flag that a kernel raises, or raising one.
     const auto racing = std::ranges::find_if(records, [&](Record each) {
-      return record::strengthOf(each) == Strength::Plain && isUnordered(state, each, function);
+      return record::strengthOf(each) == Strength::Plain && isUnordered(state, each);
     });
     if (racing != records.end()) {
       reportHostRace(state, object, address, *racing, racing == records.begin());
@@ -86,7 +83,7 @@ void reportBadHostAccess(State& state, const Object& object, Address address) {
 
 }  // namespace
 
-bool checkHostFault(State& state, Address address, const Operation* function) {
+bool checkHostFault(State& state, Address address) {
   Object* object = state.objects.near(address);
   if (object == nullptr || object->home == Home::Registered) return false;
   const std::uint64_t index = address / kPageBytes - object->base / kPageBytes;
@@ -95,7 +92,7 @@ bool checkHostFault(State& state, Address address, const Operation* function) {
   if (!isGuarded) {
     reportBadHostAccess(state, *object, address);
   } else if (Page& page = object->pages[index]; page.hostAccess != HostGuard::ReadWrite) {
-    checkProtectedPage(state, *object, page, address, function);
+    checkProtectedPage(state, *object, page, address);
   } else {
     // Another thread has just opened the page, or it was closed for an object that shares it.
     HostGuard::allow(*object, index, 1, HostGuard::ReadWrite);

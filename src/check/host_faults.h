@@ -5,8 +5,7 @@
 
 namespace heddle::check {
 
-// `function` is the host function that the thread is in, if any. Returns true if the access can be
-// tried again.
-bool checkHostFault(State& state, Address address, const Operation* function);
+// Returns true if the access can be tried again.
+bool checkHostFault(State& state, Address address);
 
 }  // namespace heddle::check

@@ -114,7 +114,7 @@ void HostGuard::protectAfter(const Operation& operation) {
     // Objects that were packed together share their pages.
     const bool hasOwnPages =
         use.object->base % kPageBytes == 0 || use.object->home == Home::ManagedVariable;
-    if (hasOwnPages && protected_.size() < kMostProtectedUses) {
+    if (hasOwnPages && !operation.signalsHost && protected_.size() < kMostProtectedUses) {
       protect(use);
       protected_.push_back(use);
     }

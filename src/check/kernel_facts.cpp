@@ -72,6 +72,7 @@ std::int32_t arrayAccessedBy(const ptx::Instruction& instruction,
 KernelFacts::KernelFacts(const ptx::Module& module, const ptx::KernelResources& resources) {
   const ptx::Function& kernel = *resources.functions.front();
   name = device::sourceName(kernel.name);
+  isFromLibrary = name.starts_with("cub::") || name.starts_with("thrust::");
   parameterTypes = parameterTypesOf(demangled(kernel.name));
   const std::vector<std::int32_t> arrayOfRegister = findLocalArrays(kernel, localArrays);
 

@@ -31,6 +31,7 @@ struct KernelFacts {
   KernelFacts(const ptx::Module& module, const ptx::KernelResources& resources);
 
   std::string name;
+  bool isFromLibrary = false;  // Thrust or CUB wrote it, though it may call the user's code.
   std::vector<std::string> parameterTypes;  // As C++ spells them. Empty for extern "C".
   std::vector<SiteFacts> sites;
   std::vector<SourceLine> lines;

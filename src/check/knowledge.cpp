@@ -36,29 +36,37 @@ void Search::clear() {
   reached_.clear();
 }
 
-bool Search::covers(const Knowledge& knowledge, BlockId block, unsigned warp, Time time,
-                    bool quickly) {
+bool Search::covers(const Knowledge& knowledge, const Access& access, bool quickly) {
   if (root_ == 0) return false;
   const auto hasReached = [&](unsigned part) {
-    const auto found = reached_.find({block, part});
-    return found != reached_.end() && time < found->second;
+    const auto found = reached_.find({access.block, part});
+    return found != reached_.end() && access.time < found->second;
   };
-  if (hasReached(kWholeBlock) || hasReached(warp)) return true;
+  const auto isCovered = [&] {
+    return hasReached(Knowledge::kWholeBlock) || hasReached(access.warp) ||
+           (access.isRead && hasReached(Knowledge::kReadsOfBlock));
+  };
+  if (isCovered()) return true;
   constexpr unsigned kQuickSteps = 8;
   for (unsigned step = 0; !unread_.empty() && (!quickly || step < kQuickSteps); ++step) {
     const Knowledge::Fact& fact = knowledge[*unread_.rbegin()];
-    if (fact.time <= time) return false;
+    if (fact.time <= access.time) return false;
     unread_.erase(std::prev(unread_.end()));
     for (const Node parent : fact.parents) {
       if (parent != 0) unread_.insert(parent);
     }
     if (fact.barrier == 0) continue;
-    for (const auto& [part, until] :
-         {std::pair(kWholeBlock, fact.barrier), {fact.warp, fact.time}}) {
+    const auto reach = [&](unsigned part, Time until) {
       Time& reached = reached_[{fact.block, part}];
       reached = std::max(reached, until);
+    };
+    if (fact.warp == Knowledge::kReadsOfBlock) {
+      reach(fact.warp, fact.barrier);
+    } else {
+      reach(fact.warp, fact.time);
+      reach(Knowledge::kWholeBlock, fact.barrier);
     }
-    if (fact.block == block && (fact.warp == warp || time < fact.barrier)) return true;
+    if (fact.block == access.block && isCovered()) return true;
   }
   return false;
 }

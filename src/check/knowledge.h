@@ -26,6 +26,10 @@ struct BlockId {
 
 class Knowledge {
  public:
+  // In place of a warp's number. A fact with the first covers only reads, before its `barrier`.
+  static constexpr unsigned kReadsOfBlock = 32;
+  static constexpr unsigned kWholeBlock = 33;
+
   struct Fact {
     BlockId block;
     unsigned warp = 0;
@@ -56,16 +60,21 @@ class Knowledge {
 // A search of all that one node stands for, which keeps what it has found.
 class Search {
  public:
+  struct Access {
+    BlockId block;
+    unsigned warp;
+    Time time;
+    bool isRead;
+  };
+
   [[nodiscard]] Node root() const { return root_; }
   // `root` stands for all that the last one did.
   void restart(Node root);
   void clear();
   // Whether an access is known to be over. With `quickly`, it may give up and say no.
-  bool covers(const Knowledge& knowledge, BlockId block, unsigned warp, Time time, bool quickly);
+  bool covers(const Knowledge& knowledge, const Access& access, bool quickly);
 
  private:
-  static constexpr unsigned kWholeBlock = ~0U;
-
   Node root_ = 0;
   std::set<Node> unread_;
   std::map<std::pair<BlockId, unsigned>, Time> reached_;

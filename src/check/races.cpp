@@ -23,7 +23,7 @@ bool areBothAtomic(Record a, Record b, Distance distance) {
 
 Race raceWith(Record earlier, bool earlierWrote, Record access, Order& order) {
   if (earlier == 0 || areBothAtomic(earlier, access, Distance::OtherBlock)) return {};
-  const Distance distance = order.distanceTo(earlier, threadOf(access), false);
+  const Distance distance = order.distanceTo({earlier, !earlierWrote, threadOf(access)});
   if (distance == Distance::Ordered || areBothAtomic(earlier, access, distance)) return {};
   return {earlier, earlierWrote, distance};
 }
@@ -36,7 +36,7 @@ void remember(Page& page, Cells& cells, std::size_t cell, Record access) {
 // Returns false if the place is taken by another operation's read.
 bool rememberRead(Page& page, Cells& reads, std::size_t cell, Record access, Order& order) {
   const Record earlier = reads.at(cell);
-  const Distance distance = order.distanceTo(earlier, threadOf(access), true);
+  const Distance distance = order.distanceTo({earlier, true, threadOf(access), true});
   if (distance == Distance::OtherOperation) return false;
   if (distance == Distance::OtherLane) {
     remember(page, reads, cell, access | kSeveral);
@@ -56,7 +56,7 @@ Race raceWithReads(const Page& page, std::size_t cell, Record access, Order& ord
 
 bool isAllOrdered(const Page& page, const Cells& cells, Order& order) {
   const auto isOrdered = [&](Record each) {
-    return order.distanceTo(each, 0, false) == Distance::Ordered;
+    return order.distanceTo({each, false}) == Distance::Ordered;
   };
   if (!cells.each) return isOrdered(cells.latest);
   Record checked = 0;
@@ -88,7 +88,8 @@ bool accessWholePage(Page& page, Record access, bool writes, Order& order) {
 
 }  // namespace
 
-Distance Order::distanceTo(Record earlier, unsigned /*thread*/, bool /*quickly*/) {
+Distance Order::distanceTo(const Question& question) {
+  const Record earlier = question.earlier;
   if (earlier < at(operation_.horizon)) return Distance::Ordered;
   const Operation* other = timeline_.operationAt(timeOf(earlier));
   const bool isOrdered = other == nullptr || other == &operation_ || other->precedes(operation_);
@@ -116,7 +117,7 @@ Race writeCell(Page& page, std::size_t cell, Record access, bool changes, Order&
   }
   const bool staysUnordered =
       race.earlier == 0 && strengthOf(access) != Strength::Plain &&
-      order.distanceTo(earlier, threadOf(access), true) != Distance::Ordered;
+      order.distanceTo({earlier, false, threadOf(access), true}) != Distance::Ordered;
   if (!staysUnordered) remember(page, page.writes, cell, access);
   return race.earlier != 0 ? race : raceWithReads(page, cell, access, order);
 }

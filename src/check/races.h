@@ -13,6 +13,13 @@ namespace heddle::check {
 // How far an earlier access is from the present one.
 enum class Distance : std::uint8_t { Ordered, OtherLane, OtherWarp, OtherBlock, OtherOperation };
 
+struct Question {
+  Record earlier;
+  bool isRead;
+  unsigned thread = 0;  // That asks.
+  bool quickly = false;  // An access that is ordered in a roundabout way may be called unordered.
+};
+
 // The view from an operation that acts as one thread, such as a copy.
 class Order {
  public:
@@ -20,8 +27,7 @@ class Order {
       : timeline_(timeline), operation_(operation) {}
   virtual ~Order() = default;
 
-  // With `quickly`, an access that is ordered in a roundabout way may be called unordered.
-  virtual Distance distanceTo(Record earlier, unsigned thread, bool quickly);
+  virtual Distance distanceTo(const Question& question);
 
  protected:
   Timeline& timeline_;

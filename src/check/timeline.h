@@ -38,6 +38,7 @@ struct Operation {
   StreamClock clock;
   Time start = 0;    // 0 until it has had a turn.
   Time horizon = 0;  // Whatever happened before this precedes it.
+  bool signalsHost = false;  // It has fenced and raised a flag that the host may be watching.
   bool finished = false;
   bool awaited = false;
   std::vector<Turn> turns;  // Dropped when it is old.
@@ -58,6 +59,7 @@ class Timeline {
   void awaitDevice(int device);
   void awaitStream(device::StreamId stream);
   void awaitEvent(const device::Event& event);
+  void await(const StreamClock& clock);
 
   [[nodiscard]] Time now() const { return now_; }
   // Returns a time that is later than every access so far.
@@ -80,7 +82,6 @@ class Timeline {
   };
 
   Stream& enter(device::StreamId id);
-  void await(const StreamClock& clock);
   [[nodiscard]] Time horizonOf(const Operation& operation) const;
 
   std::map<std::uint64_t, Stream> streams_;

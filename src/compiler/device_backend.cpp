@@ -19,6 +19,8 @@
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/IPO/Internalize.h>
 
+#include <bit>
+
 #include "compiler/clang_command.h"
 #include "compiler/device_checks.h"
 #include "compiler/device_launches.h"
@@ -169,6 +171,9 @@ void announceLocalArrays(llvm::Function& function) {
     if (local == nullptr || !holdsArray(local->getAllocatedType())) continue;
     const auto bytes = local->getAllocationSize(function.getDataLayout());
     if (!bytes) continue;
+    // `*(float4*)array` works on a GPU, where such an array is in registers.
+    local->setAlignment(std::max(local->getAlign(), llvm::Align(std::min<std::uint64_t>(
+        16, std::bit_floor(std::max<std::uint64_t>(bytes->getFixedValue(), 1))))));
     std::string name = local->getName().split('.').first.str();
     std::erase(name, '$');
     llvm::IRBuilder<> builder(local->getParent(),

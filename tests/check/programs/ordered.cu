@@ -107,6 +107,12 @@ __global__ void arriveAndWait(int* out) {
   out[t] = slot[63 - t];
 }
 
+__global__ void vectorOfLocals(float4* out) {
+  char odd[3] = {1, 2, 3};
+  float parts[4] = {1, 2, 3, float(odd[threadIdx.x])};
+  *out = *reinterpret_cast<float4*>(parts);
+}
+
 __global__ void countingBarrier(int* out) {
   __shared__ int slot[64];
   int t = threadIdx.x;
@@ -128,6 +134,7 @@ int main() {
   tiles<<<1, 64>>>(Ints(64));
   namedBarrier<<<1, 96>>>(Ints(64));
   arriveAndWait<<<1, 64>>>(Ints(64));
+  vectorOfLocals<<<1, 1>>>(Buffer<float4>(1));
   countingBarrier<<<1, 64>>>(Ints(64));
   return cudaDeviceSynchronize();
 }

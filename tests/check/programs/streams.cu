@@ -14,6 +14,12 @@ __global__ void awaitHost(volatile int* flag) {
   }
 }
 
+__global__ void signalHost(int* data, volatile int* flag) {
+  *data = 7;
+  __threadfence_system();
+  *flag = 2;
+}
+
 cudaStream_t streams[3];
 cudaEvent_t event;
 
@@ -73,6 +79,10 @@ void isOrdered(int* pinned) {
   pinned[0] = 0;
   awaitHost<<<1, 1, 0, streams[2]>>>(pinned);
   *static_cast<volatile int*>(pinned) = 1;
+  signalHost<<<1, 1, 0, streams[2]>>>(pinned + kCount - 1, pinned);
+  while (*static_cast<volatile int*>(pinned) != 2) {
+  }
+  result = pinned[kCount - 1];
 }
 
 void graphBranches(bool joined) {
