@@ -68,11 +68,14 @@ HEDDLE_WIDEST_VECTORS bool areOrdered(const Record* cells, std::size_t count, un
   return unordered == 0;
 }
 
-[[gnu::always_inline]] inline void stamp(Record* cells, std::size_t count, unsigned cellsLog2, Record access) {
-  for (std::size_t i = 0; i < count; ++i) cells[i] = access + Record(i >> cellsLog2 << record::kThreadShift);
+[[gnu::always_inline]] inline void stamp(Record* cells, std::size_t count, unsigned cellsLog2,
+                                         Record access) {
+  for (std::size_t i = 0; i < count; ++i)
+    cells[i] = access + Record(i >> cellsLog2 << record::kThreadShift);
 }
 
-HEDDLE_WIDEST_VECTORS void rememberWrites(Record* cells, std::size_t count, unsigned cellsLog2, Record access) {
+HEDDLE_WIDEST_VECTORS void rememberWrites(Record* cells, std::size_t count, unsigned cellsLog2,
+                                          Record access) {
   stamp(cells, count, cellsLog2, access);
 }
 
@@ -86,7 +89,8 @@ HEDDLE_WIDEST_VECTORS bool rememberReads(Record* cells, std::size_t count, unsig
   for (std::size_t i = 0; i < count; ++i) {
     const Record difference = cells[i] ^ access;
     anyNew |= quick.horizon - 1 - cells[i];
-    anyNotKept |= (cells[i] - keptFrom) | ((difference & record::kWarpBits) - 1) | -(difference & record::kStrengthBits);
+    anyNotKept |= (cells[i] - keptFrom) | ((difference & record::kWarpBits) - 1) |
+                  -(difference & record::kStrengthBits);
   }
   if (anyNew >= 0) stamp(cells, count, cellsLog2, access);
   if (anyNew >= 0 || anyNotKept >= 0) return true;

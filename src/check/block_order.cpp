@@ -73,9 +73,9 @@ Distance BlockOrder::distanceTo(const Question& question) {
   }
   if (block == id_) distance = distanceInBlock(earlier, thread);
   const Search::Access access = {block, threadOf(earlier) / kLanes, time, isRead};
-  const bool isOrdered =
-      distance == Distance::Ordered || learnt_.covers(knowledge_, access, quickly) ||
-      warps_[thread / kLanes].learnt.covers(knowledge_, access, quickly);
+  const bool isOrdered = distance == Distance::Ordered ||
+                         learnt_.covers(knowledge_, access, quickly) ||
+                         warps_[thread / kLanes].learnt.covers(knowledge_, access, quickly);
   return isOrdered ? Distance::Ordered : distance;
 }
 
@@ -153,7 +153,10 @@ void BlockOrder::release(unsigned warp, Address address, bool blockScope) {
 // that, and publish a block's progress with no fence.
 void BlockOrder::releaseReads(unsigned warp, Address address) {
   if (barrier_ == blockStart_) return;
-  const Node reads = knowledge_.add({.block = id_, .warp = Knowledge::kReadsOfBlock, .time = timeline_.tick(), .barrier = barrier_,
+  const Node reads = knowledge_.add({.block = id_,
+                                     .warp = Knowledge::kReadsOfBlock,
+                                     .time = timeline_.tick(),
+                                     .barrier = barrier_,
                                      .parents = {learnt_.root(), warps_[warp].learnt.root()}});
   Node& published = knowledge_.published[address].toDevice;
   published = knowledge_.join(published, reads);

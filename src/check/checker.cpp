@@ -173,8 +173,9 @@ class Checker final : public device::Observer {
     const Lock lock(state_.turn);
     std::shared_ptr<const KernelFacts>& kernel = kernels_[launch.function];
     if (!kernel) kernel = std::make_shared<KernelFacts>(*launch.module.ptx, *launch.resources);
-    const auto operation = add(shortened(kernel->name) + describeShapes(launch.grid, launch.block, launch.dynamicSharedBytes),
-            stream);
+    const auto operation = add(shortened(kernel->name) + describeShapes(launch.grid, launch.block,
+                                                                        launch.dynamicSharedBytes),
+                               stream);
     operation->kernel = kernel;
     operation->grid = launch.grid;
     operation->block = launch.block;

@@ -16,7 +16,7 @@ enum class Distance : std::uint8_t { Ordered, OtherLane, OtherWarp, OtherBlock, 
 struct Question {
   Record earlier;
   bool isRead;
-  unsigned thread = 0;  // That asks.
+  unsigned thread = 0;   // That asks.
   bool quickly = false;  // An access that is ordered in a roundabout way may be called unordered.
 };
 

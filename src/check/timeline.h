@@ -36,8 +36,8 @@ struct Operation {
   std::uint64_t number = 0;
   device::StreamId stream;
   StreamClock clock;
-  Time start = 0;    // 0 until it has had a turn.
-  Time horizon = 0;  // Whatever happened before this precedes it.
+  Time start = 0;            // 0 until it has had a turn.
+  Time horizon = 0;          // Whatever happened before this precedes it.
   bool signalsHost = false;  // It has fenced and raised a flag that the host may be watching.
   bool finished = false;
   bool awaited = false;

@@ -172,8 +172,10 @@ void announceLocalArrays(llvm::Function& function) {
     const auto bytes = local->getAllocationSize(function.getDataLayout());
     if (!bytes) continue;
     // `*(float4*)array` works on a GPU, where such an array is in registers.
-    local->setAlignment(std::max(local->getAlign(), llvm::Align(std::min<std::uint64_t>(
-        16, std::bit_floor(std::max<std::uint64_t>(bytes->getFixedValue(), 1))))));
+    local->setAlignment(
+        std::max(local->getAlign(),
+                 llvm::Align(std::min<std::uint64_t>(
+                     16, std::bit_floor(std::max<std::uint64_t>(bytes->getFixedValue(), 1))))));
     std::string name = local->getName().split('.').first.str();
     std::erase(name, '$');
     llvm::IRBuilder<> builder(local->getParent(),

@@ -30,7 +30,9 @@ refuses 'racy.cu:5' heddle check --ignore race@racy.cu:3,leak --same-value racy
 refuses 'no kind of finding' heddle check --ignore races racy
 refuses 'nothing was checked' heddle check true
 refuses 'name a .cu file' heddle check
-heddle check --ignore race racy -- 3 2>/dev/null || [ $? = 3 ]
+status=0
+heddle check --ignore race racy -- 3 &>/dev/null || status=$?
+[ $status = 3 ]
 
 # Reports are there even after a crash.
 refuses 'status 134' heddle check --json report.json --sarif report.sarif racy -- crash
@@ -56,6 +58,7 @@ prints "$(order 1)" order 1
 [ "$(for seed in 1 2 3 4 5 6 7 8; do order $seed; done | sort -u | wc -l)" = 2 ]
 
 # A file as people save it, with a finding marked as known.
+export LC_ALL=C
 mkdir 'my files é'
 printf '\xef\xbb\xbf' >'my files é/"a" b.cu'
 sed 's|$|\r|; 3s|;|; // caf\xe9|; 9s|;|; // heddle-ignore: leak|' racy.cu >>'my files é/"a" b.cu'
