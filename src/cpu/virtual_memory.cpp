@@ -15,6 +15,7 @@
 
 #include <map>
 #include <mutex>
+#include <new>
 
 #include "codegen/abi.h"
 
@@ -140,8 +141,10 @@ class FileMappings final : public device::VirtualMemory {
   }
 
   static void blank(Range range, int protection) {
-    mmap(AddressSpace::get().bytesAt(range.address), range.bytes, protection,
-         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
+    if (mmap(AddressSpace::get().bytesAt(range.address), range.bytes, protection,
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0) == MAP_FAILED) {
+      throw std::bad_alloc();
+    }
   }
 
   Memory& memory_;

@@ -141,10 +141,10 @@ class Writer {
   // Keeps what lies between the tokens, since the checker reads some comments.
   void print(const Input& input, std::span<const Token> tokens, std::string_view end) {
     Scope& scope = scopes_[&input];
-    const char* next = tokens.front().text.data();
+    const auto* next = tokens.front().text.begin();
     for (std::size_t at = 0; at < tokens.size(); ++at) {
       const std::string_view word = tokens[at].text;
-      text_.append(next, word.data());
+      text_.append(next, word.begin());
       if (at > 0 && (tokens[at - 1].text == ".loc" || tokens[at - 1].text == ".file")) {
         const auto [file, isNew] = scope.files.try_emplace(word, fileCount_ + 1);
         fileCount_ += isNew ? 1 : 0;
@@ -157,7 +157,7 @@ class Writer {
             isReference(tokens, at) ? scope.renamed.find(word) : scope.renamed.end();
         text_ += renamed != scope.renamed.end() ? renamed->second : word;
       }
-      next = tokens[at].text.data() + tokens[at].text.size();
+      next = tokens[at].text.end();
     }
     text_ += end;
   }

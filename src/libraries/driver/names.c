@@ -17,6 +17,7 @@ typedef void Function(void);
   ALIAS(name##_ptsz, symbol##_ptsz); \
   ALIAS(name##_ptds, symbol##_ptsz)
 
+/* NOLINTBEGIN(readability-identifier-naming): the names are the header's. */
 #undef __HEDDLE_DRIVER_NAME
 #undef __HEDDLE_DRIVER_STREAM_NAME
 #undef __HEDDLE_DRIVER_FIRST_FORM
@@ -26,5 +27,6 @@ typedef void Function(void);
 #define __HEDDLE_DRIVER_FIRST_FORM(declare, name, ...) declare(name, name, )
 #define __HEDDLE_DRIVER_LATEST_FORM(declare, name, suffix, ...) \
   declare(name##suffix, name##suffix, )
+/* NOLINTEND(readability-identifier-naming) */
 
 #include <cuda.h>

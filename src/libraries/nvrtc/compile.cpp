@@ -113,9 +113,9 @@ const fs::path kInstallation = findInstallation();
 
 void runCompiler(std::vector<std::string> arguments, const fs::path& log) {
   arguments.insert(arguments.begin(), kInstallation / "bin/heddle-nvcc");
-  std::vector<char*> pointers;
-  for (std::string& argument : arguments) pointers.push_back(argument.data());
-  pointers.push_back(nullptr);
+  std::vector<char*> pointers(arguments.size() + 1);
+  std::ranges::transform(arguments, pointers.begin(),
+                         [](std::string& text) { return text.data(); });
   // These steer builds, or a checker in the program, and must not reach this compilation.
   std::vector<char*> environment;
   for (char** variable = environ; *variable != nullptr; ++variable) {

@@ -52,6 +52,8 @@ template <class To, class From>
 To convert(From value) {
   if constexpr (std::is_convertible_v<From, To>) {
     return value;
+  } else if constexpr (std::is_pointer_v<From> && std::is_pointer_v<To>) {
+    return reinterpret_cast<To>(value);
   } else {
     return std::bit_cast<To>(value);
   }
