@@ -102,6 +102,22 @@ void weakenDefinitions(llvm::Module& module) {
   }
 }
 
+// Objects from before class_arguments.cpp pass every class as a copy of its bytes, so a call may
+// disagree with a function from another object. The function's way holds.
+void matchCallsToCallees(llvm::Module& program) {
+  for (llvm::Function& function : program) {
+    for (llvm::User* user : function.users()) {
+      auto* call = llvm::dyn_cast<llvm::CallBase>(user);
+      if (call == nullptr || call->getCalledFunction() != &function) continue;
+      for (const llvm::Argument& parameter : function.args()) {
+        call->removeParamAttr(parameter.getArgNo(), llvm::Attribute::ByVal);
+        if (parameter.hasByValAttr())
+          call->addParamAttr(parameter.getArgNo(), parameter.getAttribute(llvm::Attribute::ByVal));
+      }
+    }
+  }
+}
+
 void buildContainer(Options options, const std::vector<RelocatableModule>& modules,
                     Report& report) {
   llvm::LLVMContext context;
@@ -123,6 +139,7 @@ void buildContainer(Options options, const std::vector<RelocatableModule>& modul
       return;
     }
   }
+  matchCallsToCallees(*program);
   report.outputs = {buildDeviceCode(*program, options, report)};
 }
 
