@@ -30,3 +30,10 @@ foreach(source IN LISTS sources)
   string(REPLACE "// nvcc: " "" flags "${flags}")
   heddle_program_test(${source} NAME textbook_${name} FLAGS ${flags})
 endforeach()
+
+find_package(Python3 REQUIRED)
+add_test(NAME examples.tutorial
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tutorial.py
+          ${PROJECT_SOURCE_DIR}/docs/tutorial.md ${PROJECT_BINARY_DIR}/bin)
+set_tests_properties(examples.tutorial PROPERTIES
+  ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache TIMEOUT 600)
