@@ -48,8 +48,8 @@ SiteFacts orderingOf(const ptx::Instruction& instruction) {
       .releases = instruction.has(Modifier::Release) || instruction.has(Modifier::AcqRel),
       .blockScope = instruction.has(Modifier::Cta) || instruction.has(Modifier::Cluster)};
   const Opcode opcode = instruction.opcode;
-  if (opcode == Opcode::Atom || opcode == Opcode::Red || facts.releases ||
-      instruction.has(Modifier::Relaxed) || instruction.has(Modifier::Acquire)) {
+  if (opcode == Opcode::Atom || opcode == Opcode::Red || opcode == Opcode::Sured ||
+      facts.releases || instruction.has(Modifier::Relaxed) || instruction.has(Modifier::Acquire)) {
     facts.strength = facts.blockScope ? Strength::BlockAtomic : Strength::Atomic;
   } else if (instruction.has(Modifier::Volatile)) {
     facts.strength = Strength::Volatile;

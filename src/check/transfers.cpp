@@ -163,9 +163,14 @@ std::vector<std::tuple<std::uint64_t, std::uint64_t, Tag>> findUndefined(State& 
 
 void checkCopyRequest(State& state, const cudaMemcpy3DParms& copy) {
   const auto kind = unsigned(copy.kind);
-  const auto to =
-      sideOf(state, "destination", copy.dstPtr, copy.dstPos, copy.extent, (kind & 1) != 0);
-  const auto from = sideOf(state, "source", copy.srcPtr, copy.srcPos, copy.extent, (kind & 2) != 0);
+  // An array takes the place of that side's memory.
+  const auto memory = [](cudaArray_t array, const cudaPitchedPtr& pointer) {
+    return array != nullptr ? cudaPitchedPtr{} : pointer;
+  };
+  const auto to = sideOf(state, "destination", memory(copy.dstArray, copy.dstPtr), copy.dstPos,
+                         copy.extent, (kind & 1) != 0);
+  const auto from = sideOf(state, "source", memory(copy.srcArray, copy.srcPtr), copy.srcPos,
+                           copy.extent, (kind & 2) != 0);
   if ((to && !checkSide(state, *to)) || (from && !checkSide(state, *from)) ||
       kind >= kDirections.size())
     return;
