@@ -126,13 +126,16 @@ void Mender::clearVariableArray(SourceLocation bound) {
   if (length == 0 || zeros.count('{') != zeros.count('}')) return;
 
   StringRef before = source.take_front(equals).rtrim();
+  std::string subscripts;
   for (int depth = 0; !before.empty() && (depth > 0 || before.ends_with("]"));) {
     depth += int(before.back() == ']') - int(before.back() == '[');
+    if (depth == 0) subscripts += "[0]";
     before = before.drop_back().rtrim();
   }
   const StringRef name = before.substr(before.find_last_of(" \t\n,*&") + 1);
   replace(bound.getLocWithOffset(int(equals - offset)), length, "");
-  addStatement(bound, "__builtin_memset(" + name + ", 0, sizeof " + name + ")");
+  // If the elements have constructors, the error stands.
+  addStatement(bound, "static_assert(__is_trivial(__typeof__(" + name + subscripts + ")), \"\"); __builtin_memset(" + name + ", 0, sizeof " + name + ")");
 }
 
 // A bool is one byte too, and no stream prints a pointer to one as a string.

@@ -16,6 +16,7 @@ rejects 'bad\.cu:2:.*help: .*__host__ __device__' 'void f();' '__global__ void k
 rejects "bad\.cu:2:.*no matching function for call to 'f'" 'void f();' \
   'inline __device__ void g() { f(); }' '__global__ void k() { g(); }'
 rejects "^bad\.cu:2:.*'missing'" 'void* f(void* p) { return p + 1; }' 'int x = missing;'
+rejects 'variable-sized' 'struct One { int x = 1; };' 'void f(int n) { One ones[n] = {}; }'
 rejects 'bad\.cu:2:.*help: .*<<<blocks, threads>>>' '__global__ void k() {}' 'void f() { k(); }'
 rejects 'bad\.cu:3:.*error' '__global__ void k() {}' 'void f() { k<< <1,' 'oops>> >(); }'
 rejects 'bad\.cu:1: error: .*65536 bytes of __shared__' \
