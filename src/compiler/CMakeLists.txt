@@ -10,6 +10,9 @@ set_property(SOURCE clang_command.cpp link.cpp toolkit_interface.cpp PROPERTY CO
   HEDDLE_LINKER_PATH="${HEDDLE_LINKER}"
   HEDDLE_OPENMP_PATH="${HEDDLE_OPENMP_LIBRARY}")
 
+set_property(SOURCE toolkit_interface.cpp PROPERTY COMPILE_OPTIONS
+  -isystem ${PROJECT_SOURCE_DIR}/include)
+
 add_executable(heddle-nvcc main.cpp)
 target_link_libraries(heddle-nvcc PRIVATE heddle_compiler)
 target_compile_definitions(heddle-nvcc PRIVATE HEDDLE_VERSION="${PROJECT_VERSION}")

@@ -135,7 +135,8 @@ void Mender::clearVariableArray(SourceLocation bound) {
   const StringRef name = before.substr(before.find_last_of(" \t\n,*&") + 1);
   replace(bound.getLocWithOffset(int(equals - offset)), length, "");
   // If the elements have constructors, the error stands.
-  addStatement(bound, "static_assert(__is_trivial(__typeof__(" + name + subscripts + ")), \"\"); __builtin_memset(" + name + ", 0, sizeof " + name + ")");
+  addStatement(bound, "static_assert(__is_trivial(__typeof__(" + name + subscripts +
+                          ")), \"\"); __builtin_memset(" + name + ", 0, sizeof " + name + ")");
 }
 
 // A bool is one byte too, and no stream prints a pointer to one as a string.

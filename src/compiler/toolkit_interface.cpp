@@ -3,11 +3,11 @@
 // one command that repeats the value of LIBRARIES. It then links with that command's program.
 #include "compiler/toolkit_interface.h"
 
+#include <cuda_runtime_api.h>
 #include <llvm/Support/DynamicLibrary.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/raw_ostream.h>
 
-#include "../../include/cuda_runtime_api.h"
 #include "compiler/clang_command.h"
 #include "compiler/installation.h"
 #include "compiler/task.h"
