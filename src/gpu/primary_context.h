@@ -23,7 +23,7 @@ class PrimaryContext {
 
   // Calls a driver function with this context current.
   template <class Function, class... Arguments>
-  device::Error call(Function function, Arguments... arguments) {
+  device::Error call(const Function& function, Arguments... arguments) {
     if (const device::Error error = makeCurrent()) return error;
     const device::Error error = function(arguments...);
     if (error != cudaSuccess) reportFault(error);
