@@ -1,15 +1,17 @@
 """Deletes each barrier and each bounds guard of an example in turn, and expects a finding.
 
-Usage: mutate.py HEDDLE EXAMPLE.cu [--only-original] [-- ARGUMENT...]
+Usage: mutate.py HEDDLE EXAMPLE.cu [--only-original]
 
 The example itself must be clean. A first line `// nvcc: FLAGS` gives its flags.
 """
 
 import json
 import re
+import struct
 import subprocess
 import sys
 import tempfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -34,15 +36,26 @@ def mutants(lines: list[str]) -> Iterator[tuple[int, str]]:
                 yield index, re.sub(pattern, replacement, line, count=1)
 
 
+def picture() -> bytes:
+    """A grey PNG whose sides are no multiple of any block's, so that every guard is needed."""
+    width, height = 37, 21
+    rows = (b"\0" + bytes(range(width))) * height
+    header = struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+        for chunk in (b"IHDR" + header, b"IDAT" + zlib.compress(rows), b"IEND")
+    )
+
+
 def check(example: Path, lines: list[str]) -> tuple[int, int]:
     """Returns the exit status and the number of findings."""
     flags = lines[0].partition("// nvcc:")[2].split()
-    arguments = sys.argv[sys.argv.index("--") :] if "--" in sys.argv else []
     with tempfile.TemporaryDirectory() as scratch:
         source, report = Path(scratch) / example.name, Path(scratch) / "report.json"
         source.write_text("\n".join(lines))
+        (Path(scratch) / "in.png").write_bytes(picture())
         command = [sys.argv[1], "check", "--json", report, f"-I{example.parent}", source, *flags]
-        status = subprocess.run([*command, *arguments], cwd=scratch, check=False).returncode
+        status = subprocess.run([*command, "--", "in.png", "out.png"], cwd=scratch, check=False).returncode
         return status, len(json.loads(report.read_text())["findings"])
 
 
