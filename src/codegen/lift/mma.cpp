@@ -263,6 +263,17 @@ Registers lineOfQuads(Lifter& l, size_t operand, Value* line, bool lanesHoldLine
   return elements;
 }
 
+// For a sum of f16s, this is one of a few orders that give all the results recorded from an H100.
+Value* addQuad(Lifter& l, ArrayRef<Value*> terms, Value* addend, bool halfSum) {
+  if (halfSum) {
+    Value* first = l.CreateFAdd(l.CreateFAdd(terms[0], terms[1]), addend);
+    return l.CreateFAdd(first, l.CreateFAdd(terms[2], terms[3]));
+  }
+  Value* total = Lifter::likeFloat(addend, 0);
+  for (Value* term : terms) total = l.CreateFAdd(total, term);
+  return l.CreateFAdd(total, addend);
+}
+
 }  // namespace
 
 void lowerMma(Lifter& l) { lowerProduct(l, l.instruction().types); }
@@ -301,9 +312,9 @@ void lowerMmaOfQuads(Lifter& l) {
       sum = l.CreateSelect(l.CreateIsNull(l.CreateAnd(l.lane(), 2)), left, right);
     }
     Value* addend = l.CreateBitCast(sum, l.getFloatTy());
-    Value* total = halfSum ? addend : Lifter::likeFloat(addend, 0);
-    for (auto [x, y] : zip(a, b)) total = l.CreateFAdd(l.CreateFMul(x, y), total);
-    sum = l.toBits(halfSum ? total : l.CreateFAdd(total, addend));
+    Registers terms;
+    for (auto [x, y] : zip(a, b)) terms.push_back(l.CreateFMul(x, y));
+    sum = l.toBits(addQuad(l, terms, addend, halfSum));
   }
   if (halfSum) sums = narrowHalves(l, sums);
   for (auto [result, sum] : zip(l.scalarsOf(0, sums.size()), sums)) l.write(result, sum);
