@@ -25,7 +25,7 @@ __global__ void transposeCoalesced(const float* in, float* out, int n) {
 }
 
 int main() {
-  const int n = 256;
+  const int n = 264;
   const auto matrix = randomValues<float>(n * n, 0, 1);
   DeviceArray<float> in(matrix), plain(n * n), coalesced(n * n);
 

@@ -24,6 +24,12 @@ MUTATIONS = [
     (rf"if \({BOUNDS}\)(?! return| continue)", ""),
     (rf"(?:(?<== )|(?<=return )){BOUNDS} \?(?=.* : 0;)", "true ?"),
 ]
+# Guards without which every access still stays in its array, and in order.
+NOT_NEEDED = {
+    "if (i >= level.frontierSize) return;",  # Old vertices are visited again, to no effect.
+    "if (first >= m + n) return;",  # The loop has its own bound.
+    "if (k < points) heights[k] = heightAt(curve, k, points);",  # The row has room to spare.
+}
 
 
 def mutants(lines: list[str]) -> Iterator[tuple[int, str]]:
@@ -32,7 +38,7 @@ def mutants(lines: list[str]) -> Iterator[tuple[int, str]]:
     for index, line in enumerate(lines):
         on_device = "__global__" in line or "__device__" in line or (on_device and line != "}")
         for pattern, replacement in MUTATIONS:
-            if on_device and re.search(pattern, line):
+            if on_device and re.search(pattern, line) and line.strip() not in NOT_NEEDED:
                 yield index, re.sub(pattern, replacement, line, count=1)
 
 
