@@ -22,7 +22,8 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Toolkit.cmake)
-include_directories(src)
+# Heddle's CUDA headers come first, since a machine may have NVIDIA's on the compiler's own path.
+include_directories(src include)
 
 foreach(part IN ITEMS ptx devicelib device codegen cpu gpu runtime check profile compiler libraries cli)
   add_subdirectory(src/${part})

@@ -23,7 +23,7 @@ __global__ void multiplyEll(int rows, int longest, const int* columns, const flo
 }
 
 int main() {
-  const int rows = 4096, longest = 16;
+  const int rows = 4000, longest = 16;
   const auto lengths = randomValues<int>(rows, 10, longest + 1);
   const auto hostX = randomValues<float>(rows, -1, 1);
 

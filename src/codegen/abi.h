@@ -32,6 +32,7 @@ enum class Service : std::uint32_t {
   Free,        // a: device address.
   Fault,       // a: a Fault. Never returns.
   Clock,       // Returns nanoseconds on a monotonic clock.
+  Cycles,      // Returns what %clock64 holds.
   Sleep,       // a: nanoseconds that the thread would like to pause for.
   Translate,   // a: an address. Returns the value that reaches its bytes once hostOffset is added.
   Rounded,     // a, b, c: the operands' bits, d: a RoundedOp | Rounding << 8. Returns the bits.

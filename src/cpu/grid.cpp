@@ -214,6 +214,7 @@ std::uint64_t Grid::serve(codegen::BlockContext* context, Service service, std::
     case Service::Clock:
       if (!grid.usedTime()) grid.usedTime_ = true;
       return std::chrono::nanoseconds(Clock::now().time_since_epoch()).count();
+    case Service::Cycles: return grid.readCycles();
     case Service::Sleep: grid.sleep(block, a); return 0;
     case Service::Free:
       if (grid.context().heap.free(a)) return 0;
@@ -251,6 +252,22 @@ int Grid::print(const Block& block, std::uint64_t format, std::uint64_t argument
                                  [this](std::uint64_t address) { return textAt(address); });
   output_.append(block.number(), text, context().console);
   return count;
+}
+
+// A GPU's warps spin on the clock side by side, and here they take turns. So while a kernel reads
+// it, the clock runs faster by the number of warps that share a worker.
+std::uint64_t Grid::readCycles() {
+  constexpr std::uint64_t kCyclesPerNanosecond = 2;  // Close to the clock rate presented.
+  constexpr std::uint64_t kResidentWarps = std::uint64_t{132} * 64;
+  static const unsigned workers = workerCount();
+  static std::atomic<std::uint64_t> lead = 0;  // Keeps it from going back at the next launch.
+  if (!usedTime()) usedTime_ = true;
+  const std::uint64_t warps = std::min(blockCount(), kResidentWarps) * ((blockThreads() + codegen::kWarpLanes - 1) / codegen::kWarpLanes);
+  const std::uint64_t turns = std::min(warps, kResidentWarps) / workers;
+  const std::uint64_t now = std::chrono::nanoseconds(Clock::now().time_since_epoch()).count();
+  const std::uint64_t last = lastCycleRead_.exchange(now);
+  if (turns > 1 && last != 0 && now > last) lead += (now - last) * (turns - 1);
+  return (now + lead) * kCyclesPerNanosecond;
 }
 
 // A GPU's threads sleep side by side, and here they take turns, so each sleeps only its share.

@@ -72,6 +72,7 @@ class Grid {
   [[nodiscard]] std::uint64_t translate(std::uint64_t address) const;
   [[nodiscard]] const char* textAt(std::uint64_t address) const;
   int print(const Block& block, std::uint64_t format, std::uint64_t arguments);
+  std::uint64_t readCycles();
   void sleep(Block& block, std::uint64_t nanoseconds);
   void reportAssertion(const Block& block, std::uint64_t condition, std::uint64_t file,
                        std::uint64_t function, std::uint64_t lineAndThread);
@@ -90,6 +91,7 @@ class Grid {
   Variant* variant_ = nullptr;
   const Code* code_ = nullptr;
   std::atomic<bool> usedTime_ = false;
+  std::atomic<std::uint64_t> lastCycleRead_ = 0;
   LaunchOutput output_;
   std::shared_ptr<device::LaunchObserver> observer_;
 };

@@ -324,8 +324,7 @@ Value* Lifter::readSpecial(Special special) {
     case Special::GlobalTimer: return createService(*this, Service::Clock, {});
     case Special::GlobalTimerHigh: return CreateLShr(readSpecial(Special::GlobalTimer), 32);
     case Special::Clock:
-    case Special::Clock64:  // Two cycles to the nanosecond, close to the clock rate presented.
-      return CreateShl(createService(*this, Service::Clock, {}), 1);
+    case Special::Clock64: return createService(*this, Service::Cycles, {});
     case Special::Envreg1: return context32(offsetof(BlockContext, gridWorkspace) + 4);
     case Special::Envreg2: return context32(offsetof(BlockContext, gridWorkspace));
     case Special::ClockHigh: return CreateLShr(readSpecial(Special::Clock64), 32);

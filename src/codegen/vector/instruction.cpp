@@ -21,7 +21,8 @@ void emitFaultIf(Group& g, const Lanes& condition, Value* fault) {
 }
 
 Lanes emitService(Group& g, const CallInst& call, ArrayRef<Lanes> operands) {
-  if (Service(constantArgument(call, 0)) == Service::Clock) {  // A warp reads it once.
+  const auto service = Service(constantArgument(call, 0));
+  if (service == Service::Clock || service == Service::Cycles) {  // A warp reads it once.
     return g.uniform(g.callService({operands[0].parts[0]}));
   }
   SmallVector<LaneReader> readers;
