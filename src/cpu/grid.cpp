@@ -262,7 +262,8 @@ std::uint64_t Grid::readCycles() {
   static const unsigned workers = workerCount();
   static std::atomic<std::uint64_t> lead = 0;  // Keeps it from going back at the next launch.
   if (!usedTime()) usedTime_ = true;
-  const std::uint64_t warps = std::min(blockCount(), kResidentWarps) * ((blockThreads() + codegen::kWarpLanes - 1) / codegen::kWarpLanes);
+  const std::uint64_t warps = std::min(blockCount(), kResidentWarps) *
+                              ((blockThreads() + codegen::kWarpLanes - 1) / codegen::kWarpLanes);
   const std::uint64_t turns = std::min(warps, kResidentWarps) / workers;
   const std::uint64_t now = std::chrono::nanoseconds(Clock::now().time_since_epoch()).count();
   const std::uint64_t last = lastCycleRead_.exchange(now);

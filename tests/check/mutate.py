@@ -61,7 +61,9 @@ def check(example: Path, lines: list[str]) -> tuple[int, int]:
         source.write_text("\n".join(lines))
         (Path(scratch) / "in.png").write_bytes(picture())
         command = [sys.argv[1], "check", "--json", report, f"-I{example.parent}", source, *flags]
-        status = subprocess.run([*command, "--", "in.png", "out.png"], cwd=scratch, check=False).returncode
+        status = subprocess.run(
+            [*command, "--", "in.png", "out.png"], cwd=scratch, check=False
+        ).returncode
         return status, len(json.loads(report.read_text())["findings"])
 
 
