@@ -139,10 +139,6 @@ void fillWith(std::uint8_t* to, const std::uint8_t* from, unsigned count) {
   }
 }
 
-bool isChecked(const Object& object) {
-  return object.home < Home::Local && object.home != Home::Constant;
-}
-
 }  // namespace
 
 void BlockMemory::access(WarpEvent& event) {
@@ -226,7 +222,7 @@ bool BlockMemory::accessRun(const Step& step, Page& page, unsigned lane, unsigne
 
   if (!step.writes) {
     if (!page.isAllDefined() && !page.isDefined(address, bytes)) return false;
-    if (isChecked(*step.object)) {
+    if (step.mayRace) {
       Record* reads = page.separate(page.reads);
       page.reads.latest = std::max(page.reads.latest, access);
       if (!rememberReads(reads + first, cells, cellsLog2, access, step.quick)) return false;
@@ -241,7 +237,7 @@ bool BlockMemory::accessRun(const Step& step, Page& page, unsigned lane, unsigne
       !isQuiet(page.reads, first, cells, cellsLog2, access, step.quick)) {
     return false;
   }
-  if (isChecked(*step.object)) {
+  if (step.mayRace) {
     rememberWrites(page.separate(page.writes) + first, cells, cellsLog2, access);
     page.writes.latest = std::max(page.writes.latest, access);
   }
@@ -256,7 +252,7 @@ bool BlockMemory::readAsOne(const Step& step, Page& page, unsigned lane, unsigne
   const Address address = step.event.addresses[lane];
   const Record access = (step.record + record::byThread(lane)) | record::kSeveral;
   if (!page.isAllDefined() && !page.isDefined(address, step.bytes)) return false;
-  if (isChecked(*step.object)) {
+  if (step.mayRace) {
     const QuickOrder& quick = step.quick;
     const std::size_t first = page.cellAt(address);
     Record* reads = page.separate(page.reads);
@@ -308,7 +304,7 @@ void BlockMemory::accessLane(const Step& step, Page& page, unsigned lane) {
       spread(sample.value.data(), memory, sample.bytes = step.bytes, 1);
     }
   }
-  if (!isChecked(*step.object)) return;
+  if (!step.mayRace) return;
   checkCells(step, page, lane, changes || state_.options.sameValue);
   if (record::strengthOf(step.record) != Strength::Plain) passOn(step, &page, lane);
 }

@@ -49,6 +49,7 @@ class BlockMemory {
     unsigned bytes;
     bool writes;
     Object* object = nullptr;
+    bool mayRace = false;
     QuickOrder quick{};
     std::uint64_t hostOffset = 0;
 

@@ -87,6 +87,9 @@ Object* BlockMemory::find(Address address, std::uint32_t site) {
 void BlockMemory::select(Step& step, Object& object) {
   if (step.object == &object) return;
   step.object = &object;
+  // Only a copy on another stream can race with a read of constant memory.
+  step.mayRace = object.home < Home::Local &&
+                 (object.home != Home::Constant || !launch_.operation->stream.isLegacy);
   step.hostOffset = object.home == Home::Registered ? 0 : block_.hostOffset;
   step.quick = order_.lookFrom(step.event.firstThread / kLanes,
                                object.home == Home::Shared || object.home == Home::DynamicShared);

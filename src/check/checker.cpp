@@ -4,7 +4,6 @@
 // same every time. Whether two things are ordered is decided by the timeline, never by how they
 // happened to run. Only work that seems to wait for the host is left to run beside it.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,12 +11,12 @@
 #include <cstdio>
 #include <cstring>
 #include <functional>
-#include <span>
 #include <string_view>
 
 #include "check/frees.h"
 #include "check/host_faults.h"
 #include "check/launches.h"
+#include "check/refused_launches.h"
 #include "check/transfers.h"
 #include "check/wording.h"
 
@@ -31,36 +30,8 @@ using namespace std::chrono_literals;
 using Lock = std::lock_guard<FairLock>;
 
 constexpr auto kPatience = 250ms;
-constexpr unsigned kMostBlockThreads = 1024;
 
 thread_local bool isInHostFunction = false;
-
-std::string describeShape(const Dim3& shape) {
-  if (shape[1] == 1 && shape[2] == 1) return std::to_string(shape[0]);
-  return fmt::format("({})", fmt::join(std::span(shape).first(shape[2] == 1 ? 2 : 3), ","));
-}
-
-std::string describeShapes(const Dim3& grid, const Dim3& block, std::size_t sharedBytes) {
-  return fmt::format("<<<{}, {}{}>>>", describeShape(grid), describeShape(block),
-                     sharedBytes != 0 ? fmt::format(", {}", sharedBytes) : "");
-}
-
-// A library's kernels have pages of template arguments.
-std::string shortened(const std::string& name) {
-  constexpr std::size_t kLongestName = 60;
-  if (name.size() <= kLongestName) return name;
-  const std::string plain = name.substr(0, name.find('<'));
-  return plain.substr(plain.rfind(':') + 1);
-}
-
-std::string explainRefusal(const Dim3& grid, const Dim3& block, std::size_t sharedBytes) {
-  if (std::ranges::count(grid, 0) + std::ranges::count(block, 0) != 0)
-    return "A grid or block can't be empty: round the number of blocks up";
-  if (std::uint64_t{block[0]} * block[1] * block[2] > kMostBlockThreads)
-    return "A block has at most 1024 threads";
-  if (sharedBytes != 0) return "Beyond 48 KB, shared memory needs cudaFuncSetAttribute";
-  return "`heddle devices` lists the limits";
-}
 
 // "float" for "float const*".
 std::string pointeeOf(std::string type) {
@@ -173,9 +144,8 @@ class Checker final : public device::Observer {
     const Lock lock(state_.turn);
     std::shared_ptr<const KernelFacts>& kernel = kernels_[launch.function];
     if (!kernel) kernel = std::make_shared<KernelFacts>(*launch.module.ptx, *launch.resources);
-    const auto operation = add(shortened(kernel->name) + describeShapes(launch.grid, launch.block,
-                                                                        launch.dynamicSharedBytes),
-                               stream);
+    const auto operation = add(
+        describeLaunch(kernel->name, launch.grid, launch.block, launch.dynamicSharedBytes), stream);
     operation->kernel = kernel;
     operation->grid = launch.grid;
     operation->block = launch.block;
@@ -282,19 +252,13 @@ class Checker final : public device::Observer {
 
   void launchFailed(const Dim3& grid, const Dim3& block, std::size_t sharedBytes,
                     device::Error error) override {
-    if (device::isSticky(error)) return;
     const Lock lock(state_.turn);
-    const HostStack stack = HostStack::here();
-    unaskedErrors_[std::this_thread::get_id()].try_emplace(
-        stack.hash(), stack,
-        fmt::format("a launch with {} is refused with {}, and the program never asks",
-                    describeShapes(grid, block, sharedBytes), device::errorName(error)),
-        "call cudaGetLastError() after each launch. " + explainRefusal(grid, block, sharedBytes));
+    refusals_.add(grid, block, sharedBytes, error);
   }
 
   void askedForLastError() override {
     const Lock lock(state_.turn);
-    unaskedErrors_.erase(std::this_thread::get_id());
+    refusals_.forgive();
   }
 
   bool hostFaulted(Address address) override {
@@ -304,16 +268,7 @@ class Checker final : public device::Observer {
 
   void exiting(int status) override {
     const Lock lock(state_.turn);
-    for (const auto& [thread, errors] : unaskedErrors_) {
-      for (const auto& [key, error] : errors) {
-        state_.reporter.note(Kind::UncheckedError, {key}, [&] {
-          Finding finding = findingAt(state_, error.stack, "launched here");
-          finding.message = error.message;
-          finding.help = error.help;
-          return finding;
-        });
-      }
-    }
+    refusals_.report(state_);
     // A program that gives up on an error need not tidy up first, and after a fault it can't.
     if (status == 0 && state_.unendedBlocks == 0) reportLeaks(state_);
     if (state_.reporter.finish() && status == 0 && state_.options.folder.empty()) {
@@ -323,12 +278,6 @@ class Checker final : public device::Observer {
   }
 
  private:
-  struct UnaskedError {
-    HostStack stack;
-    std::string message;
-    std::string help;
-  };
-
   std::shared_ptr<Operation> add(std::string name, StreamId stream) {
     if (state_.timeline.isIdle()) isLeftRunning_ = state_.workHasWaited = false;
     return state_.timeline.add(std::move(name), stream, HostStack::here());
@@ -375,7 +324,7 @@ class Checker final : public device::Observer {
   State state_;
   std::map<const ptx::Function*, std::shared_ptr<const KernelFacts>> kernels_;
   std::vector<std::shared_ptr<const KernelFacts>> unloadedKernels_;
-  std::map<std::thread::id, std::map<std::uint64_t, UnaskedError>> unaskedErrors_;
+  RefusedLaunches refusals_;
   bool isLeftRunning_ = false;
 };
 

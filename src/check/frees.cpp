@@ -12,6 +12,14 @@ namespace {
 constexpr std::array kWaysToFree = {"cudaFree", "cudaFree", "cudaFreeHost", "cudaHostUnregister",
                                     "free or delete in a kernel"};
 
+std::string wayToFree(State& state, const Object& object) {
+  const std::string statement = state.places.statementAt(locate(state, object.made, ""));
+  for (const std::string kind : {"MipmappedArray", "Array"}) {
+    if (statement.find(kind + '(') != std::string::npos) return "cudaFree" + kind;
+  }
+  return kWaysToFree[std::size_t(object.home)];
+}
+
 }  // namespace
 
 void checkFree(State& state, Address address, bool asPinned) {
@@ -52,7 +60,7 @@ void explainBadFree(State& state, Finding& finding, Address address) {
     finding.help = "free it once. If a destructor frees it, look for a copy of the object";
   } else {
     finding.message = whole + " is freed by the wrong function";
-    finding.help = fmt::format("use {}", kWaysToFree[std::size_t(object->home)]);
+    finding.help = fmt::format("use {}", wayToFree(state, *object));
   }
 }
 
@@ -65,8 +73,8 @@ void reportLeaks(State& state) {
                             : findingAt(state, object->made.stack, "allocated here");
       finding.message = fmt::format("{}, {}, is never freed", nameOf(state, *object),
                                     describeExtent(state, *object, 0));
-      finding.help = fmt::format("call {} on every path, early returns included",
-                                 kWaysToFree[std::size_t(object->home)]);
+      finding.help =
+          fmt::format("call {} on every path, early returns included", wayToFree(state, *object));
       return finding;
     });
   }

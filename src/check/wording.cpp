@@ -59,6 +59,19 @@ std::vector<std::uint32_t> coordinates(std::uint64_t number, const device::Dim3&
           std::uint32_t(number / shape[0] / shape[1])};
 }
 
+std::string describeShape(const device::Dim3& shape) {
+  if (shape[1] == 1 && shape[2] == 1) return std::to_string(shape[0]);
+  return fmt::format("({})", fmt::join(std::span(shape).first(shape[2] == 1 ? 2 : 3), ","));
+}
+
+// A library's kernels have pages of template arguments.
+std::string shortened(const std::string& name) {
+  constexpr std::size_t kLongestName = 60;
+  if (name.size() <= kLongestName) return name;
+  const std::string plain = name.substr(0, name.find('<'));
+  return plain.substr(plain.rfind(':') + 1);
+}
+
 // Only the source knows what the program calls an allocation: cudaMalloc((void**)&d_out, ...).
 std::string nameInStatement(const std::string& statement) {
   static const auto* const patterns = new std::array{
@@ -74,6 +87,13 @@ std::string nameInStatement(const std::string& statement) {
 }
 
 }  // namespace
+
+std::string describeLaunch(const std::string& kernel, const device::Dim3& grid,
+                           const device::Dim3& block, std::size_t sharedBytes) {
+  return fmt::format("{}<<<{}, {}{}>>>", shortened(kernel), describeShape(grid),
+                     describeShape(block),
+                     sharedBytes != 0 ? fmt::format(", {}", sharedBytes) : "");
+}
 
 Actor actorOf(const State& state, Record record) {
   const Time time = record::timeOf(record);

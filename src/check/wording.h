@@ -24,6 +24,10 @@ struct MemoryUse {
   bool writes = false;
 };
 
+// "blur<<<4, (16,16)>>>"
+std::string describeLaunch(const std::string& kernel, const device::Dim3& grid,
+                           const device::Dim3& block, std::size_t sharedBytes);
+
 Actor actorOf(const State& state, Record record);
 // Tells its place from others.
 std::uint64_t keyOf(const Actor& actor);

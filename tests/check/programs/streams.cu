@@ -4,9 +4,11 @@
 constexpr int kCount = 2048;
 constexpr size_t kBytes = kCount * sizeof(int);
 __managed__ int result;
+__constant__ int scale;
 
 __global__ void produce(int* data, int base) { data[blockIdx.x * blockDim.x + threadIdx.x] = base; }
 __global__ void consume(const int* data, int* out) { out[threadIdx.x] = data[threadIdx.x]; }
+__global__ void useScale(int* out) { *out = scale; }
 __global__ void setResult() { result = 5; }
 
 __global__ void awaitHost(volatile int* flag) {
@@ -55,6 +57,12 @@ void refillsTooSoon(int* pinned) {
   cudaMemcpyAsync(data, pinned, kBytes, cudaMemcpyHostToDevice, streams[0]);  // <- race
   result = pinned[3];
   pinned[4] = 1;  // <- race
+}
+
+void changesConstantTooSoon(const int* pinned) {
+  Buffer<int> out(1);
+  useScale<<<1, 1, 0, streams[0]>>>(out);
+  cudaMemcpyToSymbolAsync(scale, pinned, sizeof(int), 0, cudaMemcpyDefault, streams[1]);  // <- race
 }
 
 void readsManagedTooSoon() {
@@ -116,6 +124,7 @@ int main() {
   recordsTooSoon();
   trustsTheDefaultStream(host);
   refillsTooSoon(pinned);
+  changesConstantTooSoon(pinned);
   readsManagedTooSoon();
   isOrdered(pinned);
   graphBranches(true);
