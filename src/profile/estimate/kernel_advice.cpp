@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 
 #include "profile/estimate/advice.h"
 #include "profile/words.h"
