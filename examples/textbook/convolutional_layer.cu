@@ -7,7 +7,7 @@
 #include "arrays.h"
 
 constexpr int kChannels = 3, kMaps = 8;  // Of the input, and of the output.
-constexpr int kInSide = 36, kFilterSide = 5, kOutSide = kInSide - kFilterSide + 1;
+constexpr int kInSide = 34, kFilterSide = 5, kOutSide = kInSide - kFilterSide + 1;
 constexpr int kPixels = kOutSide * kOutSide;                   // In one output map.
 constexpr int kTerms = kChannels * kFilterSide * kFilterSide;  // In one output's sum.
 
