@@ -332,7 +332,7 @@ void Grid::fail(const Block& block, device::Error error, std::string_view deed) 
   if (!context().fail(error)) return;
   device::report(fmt::format("kernel {}, in block ({}), {}{}", kernel_.displayName(),
                              fmt::join(block.blockIdx, ","), deed,
-                             device::isChecking() ? "" : ". `heddle check` shows the line"));
+                             device::isChecking() ? "" : ". Try `heddle check`"));
 }
 
 }  // namespace heddle::cpu

@@ -12,7 +12,7 @@ heddle_program_test(hand_written.cu FLAGS -lcuda VARIANTS general)
 # a sample of each row.
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 set(forms Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/forms.py)
-set(check ${forms} check --library $<TARGET_FILE:heddle>)
+set(check ${forms} check --library $<TARGET_FILE:heddle_runtime>)
 add_test(NAME ptx.forms.coverage COMMAND ${forms} coverage)
 add_test(NAME ptx.forms COMMAND ${check} --every 37)
 add_test(NAME ptx.forms.all CONFIGURATIONS full COMMAND ${check})
