@@ -287,7 +287,7 @@ class Checker final : public device::Observer {
   std::function<void()> runInOrder(const char* name, StreamId stream, Check check) {
     const Lock lock(state_.turn);
     const bool isNext = state_.timeline.isIdle();
-    const auto run = [this, check, operation = add(name, stream)] {
+    auto run = [this, check, operation = add(name, stream)] {
       const Lock lock(state_.turn);
       state_.timeline.beginTurn(operation);
       check(operation);

@@ -135,8 +135,10 @@ std::optional<int> runTarget(const Target& target, const Environment& environmen
                              const Strings& wrapper) {
   if (target.words.empty()) throw std::runtime_error("name a .cu file or a built program to run");
   std::optional<int> built;
-  if (std::ranges::any_of(target.words, isSource) && !(built = findOrBuild(target.words)))
-    return std::nullopt;
+  if (std::ranges::any_of(target.words, isSource)) {
+    built = findOrBuild(target.words);
+    if (!built) return std::nullopt;
+  }
 
   const pid_t child = fork();
   if (child < 0) fail(errno, "cannot start the program");

@@ -60,7 +60,8 @@ def check(example: Path, lines: list[str]) -> tuple[int, int]:
         source, report = Path(scratch) / example.name, Path(scratch) / "report.json"
         source.write_text("\n".join(lines))
         (Path(scratch) / "in.png").write_bytes(picture())
-        command = [sys.argv[1], "check", "--json", report, f"-I{example.parent}", source, *flags]
+        command = [sys.argv[1], "check", f"--json={report}", f"-I{example.parent}", str(source)]
+        command += flags
         status = subprocess.run(
             [*command, "--", "in.png", "out.png"], cwd=scratch, check=False
         ).returncode

@@ -9,13 +9,26 @@
 #include "table.h"
 
 // Each function, its exact value, and by how many units in the last place it may miss.
-#define MATH(X)                                                                    \
-  X(cos, cos(x), 1)                                                                \
-  X(sin, sin(x), 1) X(exp, exp(x), 1) X(exp2, exp2(x), 1) X(exp10, pow(10, x), 1)  \
-      X(log, log(x), 1) X(log2, log2(x), 1) X(log10, log10(x), 1) X(rcp, 1 / x, 1) \
-          X(sqrt, sqrt(x), 1) X(rsqrt, 1 / sqrt(x), 1) X(tanh, tanh(x), 1)         \
-              X(tanh_approx, tanh(x), 1) X(ceil, ceil(x), 0) X(floor, floor(x), 0) \
-                  X(rint, rint(x), 0) X(trunc, trunc(x), 0)
+// clang-format off
+#define MATH(X) \
+  X(cos, cos(x), 1) \
+  X(sin, sin(x), 1) \
+  X(exp, exp(x), 1) \
+  X(exp2, exp2(x), 1) \
+  X(exp10, pow(10, x), 1) \
+  X(log, log(x), 1) \
+  X(log2, log2(x), 1) \
+  X(log10, log10(x), 1) \
+  X(rcp, 1 / x, 1) \
+  X(sqrt, sqrt(x), 1) \
+  X(rsqrt, 1 / sqrt(x), 1) \
+  X(tanh, tanh(x), 1) \
+  X(tanh_approx, tanh(x), 1) \
+  X(ceil, ceil(x), 0) \
+  X(floor, floor(x), 0) \
+  X(rint, rint(x), 0) \
+  X(trunc, trunc(x), 0)
+// clang-format on
 constexpr int kValues = 1 << 16, kFunctions = 17;
 
 template <class One, class Two>

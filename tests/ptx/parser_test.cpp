@@ -110,7 +110,8 @@ TEST(Parser, RefusesFormsThatTheTableLacksByName) {
   for (const std::string mnemonic :
        {"add.rn.rz.f32", "cvt.f16x2.f32", "barrier.cluster.arrive", "multimem.st.b32",
         "cp.async.bulk.tensor.1d.global.shared::cta.bulk_group"}) {
-    const Module module = parseSample(kHeader + ".entry k() {\n" + mnemonic + " [a, {b}];\n}\n");
+    std::string text = kHeader + ".entry k() {\n";
+    const Module module = parseSample(text.append(mnemonic).append(" [a, {b}];\n}\n"));
     EXPECT_NE(module.findFunction("k")->unsupported->message.find(mnemonic), std::string::npos);
   }
 }

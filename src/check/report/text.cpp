@@ -41,6 +41,7 @@ Kind kindNamed(std::string_view name) {
   const auto* row = std::ranges::find(kKinds, name, &KindRow::name);
   if (row != kKinds.end()) return row->kind;
   std::vector<std::string_view> names;
+  names.reserve(kKinds.size());
   for (const KindRow& each : kKinds) names.push_back(each.name);
   throw std::invalid_argument(
       fmt::format("'{}' is no kind of finding. The kinds are {}", name, fmt::join(names, ", ")));
