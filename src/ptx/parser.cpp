@@ -20,7 +20,9 @@ constexpr std::uint64_t kMaxParameterBytes = 32764;
 std::string unescape(std::string_view text) {
   std::string plain;
   for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\\' && ++i + 2 < text.size() && text[i] >= '0' && text[i] <= '3') {
+    const bool isEscaped = text[i] == '\\';
+    if (isEscaped) ++i;
+    if (isEscaped && i + 2 < text.size() && text[i] >= '0' && text[i] <= '3') {
       unsigned byte = 0;
       i = std::from_chars(&text[i], &text[i + 2] + 1, byte, 8).ptr - text.data() - 1;
       plain += char(byte);
