@@ -44,14 +44,26 @@ bool seedsSwap(const Value& load) {
   });
 }
 
-bool isSameOnEveryTrip(const Value* address, const Loop& loop) {
+// Whether some path round the loop leaves a variable as it is.
+bool mayKeepItsValue(const PHINode& variable) {
+  SmallSetVector<const Value*, 8> sources;
+  sources.insert_range(variable.incoming_values());
+  for (size_t i = 0; i < std::min(sources.size(), kLongestSearch); ++i) {
+    if (const auto* phi = dyn_cast<PHINode>(sources[i]); phi != nullptr && phi != &variable)
+      sources.insert_range(phi->incoming_values());
+  }
+  return sources.contains(&variable);
+}
+
+bool mayRepeatOnNextTrip(const Value* address, const Loop& loop) {
   SmallSetVector<const Value*, 16> parts;
   parts.insert(address);
   for (size_t i = 0; i < parts.size(); ++i) {
     const auto* part = dyn_cast<Instruction>(parts[i]);
     if (part == nullptr || !loop.contains(part)) continue;
-    if (isa<PHINode>(part) || parts.size() > kLongestSearch) return false;
-    parts.insert_range(part->operand_values());
+    const auto* phi = dyn_cast<PHINode>(part);
+    if (parts.size() > kLongestSearch || (phi != nullptr && !mayKeepItsValue(*phi))) return false;
+    if (phi == nullptr) parts.insert_range(part->operand_values());
   }
   return true;
 }
@@ -93,7 +105,7 @@ DenseMap<const Value*, std::uint8_t> findWaitingLoads(Function& function) {
     const Loop* loop = loops.getLoopFor(load->getParent());
     if (hasAtomics && seedsSwap(*load)) flags[load] |= EventHeader::Polls;
     if (loop == nullptr || !(access.ordered || onlyLooks(*loop)) ||
-        !isSameOnEveryTrip(access.base, *loop)) {
+        !mayRepeatOnNextTrip(access.base, *loop)) {
       continue;
     }
     // Without `volatile` the wait is a race, but other threads must still get their turn.

@@ -48,6 +48,19 @@ __global__ void chain(int* values, volatile int* ready) {
   ready[block] = 1;
 }
 
+__global__ void lookBack(volatile int* status) {
+  status[blockIdx.x] = 1;
+  int sum = 1;
+  for (int back = int(blockIdx.x) - 1; back >= 0;) {
+    int word = status[back];
+    if (word == 0) continue;
+    sum += word;
+    if (word > 1) break;
+    --back;
+  }
+  status[blockIdx.x] = sum + 1;
+}
+
 __global__ void lockInEveryLane(int* lock, int* total) {
   for (bool done = false; !done;) {
     if (atomicCAS(lock, 0, 1) != 0) continue;
@@ -127,6 +140,7 @@ int main() {
   swapLoop<<<3, 64>>>(Buffer<unsigned long long>(1));
   lastBlock<<<40, 64>>>(Ints(2560), Buffer<unsigned>(1), Ints(64));
   chain<<<50, 1>>>(Ints(50), Ints(50));
+  lookBack<<<8, 1>>>(Ints(8));
   lockInEveryLane<<<2, 64>>>(Ints(1), Ints(1));
   Ints data(512), next(512);
   void* arguments[] = {&data, &next};

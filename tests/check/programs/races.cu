@@ -79,6 +79,15 @@ __global__ void lockWithoutFence(int* lock, int* total) {
   atomicExch(lock, 0);
 }
 
+__global__ void volatileMaximum(volatile int* values) {
+  int t = threadIdx.x;
+  values[t] = t;
+  __syncwarp();
+  for (int half = 16; half > 0; half /= 2) {
+    if (t < half && values[t] < values[t + half]) values[t] = values[t + half];  // <- race
+  }
+}
+
 __global__ void stencilInPlace(float* data) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   float left = i > 0 ? data[i - 1] : 1;  // <- race
@@ -99,5 +108,6 @@ int main() {
   ticketWithoutFence<true><<<4, 1>>>(Ints(4), Buffer<unsigned>(1), Ints(1));
   writeAfterFence<<<2, 1>>>(Ints(1), Ints(1), Ints(1));
   lockWithoutFence<<<4, 1>>>(Ints(1), Ints(1));
+  volatileMaximum<<<1, 32>>>(Ints(32));
   stencilInPlace<<<4, 64>>>(Buffer<float>(256));
 }
